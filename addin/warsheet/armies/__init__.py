@@ -1,0 +1,1 @@
+"""An army: its roster, points, break point and list checks."""

@@ -1,0 +1,1 @@
+"""The warsheet command: one thin module for each command."""

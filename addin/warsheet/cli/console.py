@@ -1,0 +1,32 @@
+"""What the commands print. Users' text is never read as markup."""
+
+import sys
+from collections.abc import Sequence
+
+from warsheet.core.cells import Cell, show
+
+ATTENTION = 1
+BAD_INPUT = 2
+
+
+def complain(message: str) -> None:
+    print(f"warsheet: {message}", file=sys.stderr)
+
+
+def print_table(rows: Sequence[Sequence[Cell]], title: str | None = None, headed: bool = True) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(
+        title=Text(title, style="bold") if title else None,
+        title_justify="left",
+        show_header=headed,
+        box=box.SIMPLE_HEAD,
+    )
+    for heading in rows[0]:
+        table.add_column(Text(show(heading)), overflow="fold")
+    for row in rows[headed:]:
+        table.add_row(*(Text(show(cell)) for cell in row))
+    Console(width=None if sys.stdout.isatty() else 160).print(table)

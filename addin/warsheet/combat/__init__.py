@@ -1,0 +1,1 @@
+"""One round's odds, fights to the finish and matchups."""

@@ -1,0 +1,1 @@
+"""Errors, limits, and how typed words and numbers are read."""

@@ -1,0 +1,57 @@
+"""How typed numbers are read: exactly, as the decimal that the user sees."""
+
+import math
+import re
+from fractions import Fraction
+from typing import TypeAlias
+
+from warsheet.core.cells import Cell, show
+from warsheet.core.errors import InputError
+from warsheet.core.words import quote, tidy
+
+Number: TypeAlias = int | Fraction
+
+_DECIMAL = re.compile(r"([+-]?) ?(\d{1,15}(?:[.,]\d{0,20})?|[.,]\d{1,20})", re.ASCII)
+# 1,500 is fifteen hundred in London and one and a half in Paris.
+_AMBIGUOUS = re.compile(r"[1-9]\d{0,2},\d{3}")
+
+
+def parse_number(cell: Cell) -> Number | None:
+    """The number in a cell, or None. A float keeps 15 digits, as in a sheet, so 0.1 + 0.2 is 3/10."""
+    if type(cell) is int:
+        return cell
+    if type(cell) is float:
+        if cell.is_integer():
+            return int(cell)
+        return simplest(Fraction(f"{cell:.15g}")) if math.isfinite(cell) else None
+    match = _DECIMAL.fullmatch(tidy(cell)) if isinstance(cell, str) else None
+    if not match or _AMBIGUOUS.fullmatch(match[2]):
+        return None
+    return simplest(Fraction(match[1] + match[2].replace(",", ".")))
+
+
+def simplest(number: Number) -> Number:
+    return number.numerator if number.denominator == 1 else number
+
+
+def read_number(cell: Cell, name: str) -> Number:
+    number = parse_number(cell)
+    if number is None:
+        raise InputError(f"{name} is {quote(show(cell))}; give a number, with no thousands separator.")
+    return number
+
+
+def read_whole(cell: Cell, name: str) -> int:
+    number = parse_number(cell)
+    if not isinstance(number, int):
+        raise InputError(f"{name} is {quote(show(cell))}; give a whole number.")
+    return number
+
+
+def plain(number: Number) -> int | float:
+    """An exact number as a cell holds it."""
+    return number.numerator if number.denominator == 1 else number.numerator / number.denominator
+
+
+def signed(number: Number) -> str:
+    return f"{plain(number):+.15g}" if number else "0"

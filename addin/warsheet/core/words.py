@@ -1,0 +1,80 @@
+"""How typed words are read: case, spaces, plurals and typographic signs do not matter."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from warsheet.core.cells import Cell
+
+_SIGNS = str.maketrans(
+    dict.fromkeys("−–—‐‑‒", "-")
+    | dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff\u00ad", "")
+    | {"≥": ">=", "≤": "<=", "×": "x", "’": "'"}
+)
+_SPELLINGS = (("armour", "armor"), ("defence", "defense"), ("sabre", "saber"), ("ised", "ized"))
+_TICKS = dict.fromkeys(("x", "yes", "y", "true", "✓", "✔", "☑", "☒"), True) | dict.fromkeys(
+    ("no", "n", "false", "☐"), False
+)
+
+
+def tidy(text: str) -> str:
+    """The text with plain signs and single spaces; case is kept."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_SIGNS)
+    return " ".join(text.split())
+
+
+def squash(text: str) -> str:
+    """Lower case, plain signs and no spaces: the form in which dice, tests and results are compared."""
+    return tidy(text).casefold().replace(" ", "")
+
+
+def _singular(word: str) -> str:
+    if word.endswith("men"):
+        return word[:-3] + "man"
+    if word.endswith("ies") and len(word) > 4:
+        return word[:-3] + "y"
+    if word.endswith(("sses", "xes", "ches", "shes")):
+        return word[:-2]
+    return word[:-1] if word.endswith("s") and not word.endswith("ss") and len(word) > 2 else word
+
+
+def name_key(text: str) -> str:
+    """The form in which names are compared: also without hyphens, plurals or national spellings."""
+    key = "".join(map(_singular, re.split(r"[\s_]|-(?!\s*\d)", tidy(text).casefold())))
+    for british, american in _SPELLINGS:
+        key = key.replace(british, american)
+    return key
+
+
+def read_tick(cell: Cell) -> bool | None:
+    """True for TRUE, x or yes; False for FALSE or no; None for anything else, numbers too."""
+    if isinstance(cell, bool):
+        return cell
+    return _TICKS.get(squash(cell)) if isinstance(cell, str) else None
+
+
+def nearest(typed: str, known: Iterable[str]) -> str | None:
+    """The known name most like the typed one."""
+    from difflib import get_close_matches
+
+    names = {name_key(name): name for name in reversed(list(known))}
+    found = get_close_matches(name_key(typed[:80]), names, n=1, cutoff=0)
+    return names[found[0]] if found else None
+
+
+def suggest(typed: str, known: Iterable[str]) -> str:
+    """The remedy for an unknown name, to end a message with."""
+    found = nearest(typed, known)
+    return f"did you mean {quote(found)}?" if found else "there are none to choose from."
+
+
+def quote(text: object) -> str:
+    """Users' text inside a one-line message."""
+    line = " ".join("".join(c if c.isprintable() else " " for c in str(text)[:200]).split())
+    return f"'{line}'" if len(line) <= 60 else f"'{line[:57]}...'"
+
+
+def listing(names: Sequence[str], last: str = "or") -> str:
+    """`a, b or c`."""
+    return f"{', '.join(names[:-1])} {last} {names[-1]}" if len(names) > 1 else "".join(names)

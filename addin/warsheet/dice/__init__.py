@@ -1,0 +1,1 @@
+"""Exact distributions, dice notation and opposed rolls."""

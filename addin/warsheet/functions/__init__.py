@@ -1,0 +1,1 @@
+"""The WG_ catalogue: cell values in, cell values out."""

@@ -1,0 +1,45 @@
+"""Every worksheet function by name. The hosts, the batch engine, help and docs all come from this."""
+
+from typing import Annotated, Any
+
+from warsheet.core.errors import InputError
+from warsheet.core.words import quote, squash, suggest
+from warsheet.functions import armies, checks, combats, dice, modifiers, rulebooks, tables
+from warsheet.functions.arguments import raw, text
+from warsheet.functions.examples import Example
+from warsheet.functions.function import Function, worksheet_function
+
+# Seven, as no function takes more; a fixed number suits every host's wrappers.
+Argument = Annotated[Any, raw("The next argument of the call, exactly as in its own formula.")]
+
+
+@worksheet_function(
+    Example(("WG_MEAN", "2d6"), "OK", "There is nothing wrong with this call."),
+    Example(("WG_CHANCE", "2d6", ""), "test is blank; fill it in.", "The reason behind an #N/A."),
+)
+def wg_why(
+    function: Annotated[str, text('The name of the function, such as "WG_ODDS".')],
+    argument1: Argument = None,
+    argument2: Argument = None,
+    argument3: Argument = None,
+    argument4: Argument = None,
+    argument5: Argument = None,
+    argument6: Argument = None,
+    argument7: Argument = None,
+) -> str:
+    """Why a call gives an error, in words; OK if it gives none."""
+    name = "WG_" + squash(function).upper().strip("=()").removeprefix("WG_")
+    if name not in CATALOGUE:
+        raise InputError(f"{quote(function)} is not a warsheet function; {suggest(name, CATALOGUE)}")
+    arguments = [argument1, argument2, argument3, argument4, argument5, argument6, argument7]
+    while len(arguments) > len(CATALOGUE[name].parameters) and arguments[-1] in (None, "", 0, [[None]]):
+        arguments.pop()
+    return CATALOGUE[name].answer(arguments).reason or "OK"
+
+
+CATALOGUE: dict[str, Function] = {
+    function.name: function
+    for family in (dice, modifiers, tables, checks, combats, armies, rulebooks)
+    for function in vars(family).values()
+    if isinstance(function, Function)
+} | {wg_why.name: wg_why}

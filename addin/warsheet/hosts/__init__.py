@@ -1,0 +1,1 @@
+"""The spreadsheets that run the functions live."""

@@ -1,0 +1,1 @@
+"""Rosters, tables and text from users' files."""

@@ -1,0 +1,1 @@
+"""Evaluating workbooks, alone and in batches."""

@@ -1,0 +1,1 @@
+"""Rulebooks, descriptions of a side, and the modifier ledger."""

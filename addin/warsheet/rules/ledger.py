@@ -1,0 +1,72 @@
+"""The ledger: a total is the sum of its entries, and each entry says what became of it."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Literal, NamedTuple, TypeAlias
+
+from warsheet.core.numbers import Number, signed
+
+Basis: TypeAlias = Literal["printed", "reading", "assumed", "house rule"]
+
+
+class Fate(StrEnum):
+    APPLIED = "applied"
+    CAPPED = "capped"
+    CANCELLED = "cancelled"
+    SUPERSEDED = "superseded"
+    LEFT_OUT = "left out"
+    NO_EFFECT = "no effect"
+    ELSEWHERE = "counts elsewhere"
+
+
+class Entry(NamedTuple):
+    """`value` is what the entry adds to the total: 0 once it is cancelled or superseded."""
+
+    text: str
+    value: Number
+    fate: Fate = Fate.APPLIED
+    reason: str = ""
+    basis: Basis = "printed"
+    rule: str = ""
+    group: str = ""
+
+    def struck(self, fate: Fate, reason: str) -> "Entry":
+        return self._replace(value=0, fate=fate, reason=f"{reason} (was {signed(self.value)})")
+
+    @property
+    def status(self) -> str:
+        return f"{self.fate}: {self.reason}" if self.reason else str(self.fate)
+
+
+class Policy(NamedTuple):
+    """How a group's entries combine: held within ± `cap`, raised to `floor`, or only the `best`."""
+
+    group: str
+    cap: Number | None = None
+    floor: Number | None = None
+    best: bool = False
+    basis: Basis = "printed"
+
+
+def total(entries: Iterable[Entry]) -> Number:
+    return sum(entry.value for entry in entries)
+
+
+def settle(entries: list[Entry], policy: Policy) -> None:
+    """Apply a group's policy in place. A cap or floor is an entry of its own, so the sum stays the total."""
+    members = [at for at, entry in enumerate(entries) if entry.group == policy.group and entry.value]
+    if policy.best and members:
+        best = entries[kept := max(members, key=lambda at: abs(entries[at].value))]
+        for at in members:
+            if at != kept:
+                entries[at] = entries[at].struck(Fate.SUPERSEDED, f"only {best.text} counts")
+    held = subtotal = total(entries[at] for at in members)
+    if policy.cap is not None:
+        held = max(-policy.cap, min(policy.cap, held))
+    if policy.floor is not None:
+        held = max(policy.floor, held)
+    if held != subtotal:
+        name, reason = policy.group, f"{signed(subtotal)} is held to {signed(held)}"
+        entries.append(
+            Entry(f"Limit on {name}", held - subtotal, Fate.CAPPED, reason, policy.basis, name, name)
+        )

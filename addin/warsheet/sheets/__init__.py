@@ -1,0 +1,1 @@
+"""Army sheets and combat worksheets, as workbooks and PDFs."""

@@ -1,0 +1,1 @@
+"""Results tables: read as printed, checked and looked up."""

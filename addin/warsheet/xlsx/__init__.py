@@ -1,0 +1,1 @@
+"""The workbook as a zip of XML parts."""
