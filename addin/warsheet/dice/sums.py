@@ -1,0 +1,126 @@
+"""Sums and products of rolls. Each charges its work before it starts."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from itertools import compress
+from math import gcd, log2
+from operator import add, mul
+
+from warsheet.core.limits import MAX_VALUES
+from warsheet.dice.cost import charge, product_steps
+from warsheet.dice.distribution import Distribution, certain, check_size
+
+# Past this many places from the least sum to the greatest, most of them are empty.
+_WIDEST_RUN = 20 * MAX_VALUES
+
+
+def added(first: Distribution, second: Distribution) -> Distribution:
+    check_size(len(first) + len(second) - 1)
+    return _combined(first, second, add)
+
+
+def multiplied(first: Distribution, second: Distribution) -> Distribution:
+    return _combined(first, second, mul)
+
+
+def _combined(first: Distribution, second: Distribution, join: Callable[[int, int], int]) -> Distribution:
+    short, long = sorted((first, second), key=len)
+    each = product_steps(short.total.bit_length(), long.total.bit_length())
+    charge((len(short) + 3) * len(long) * each)
+    weights: defaultdict[int, int] = defaultdict(int)
+    for value, weight in short.items():
+        for other, other_weight in long.items():
+            weights[join(value, other)] += weight * other_weight
+        check_size(len(weights))
+    return Distribution.of(weights)
+
+
+def repeated(die: Distribution, count: int) -> Distribution:
+    """The sum of `count` such dice."""
+    if count == 1:
+        return die
+    low = die.values[0]
+    if count == 0 or len(die) == 1:
+        return certain(low * count)
+    check_size(count * (len(die) - 1) + 1)
+    stride = gcd(*[value - low for value in die.values])
+    width = (die.values[-1] - low) // stride
+    places = count * width + 1
+    if places > _WIDEST_RUN:
+        half = repeated(die, count // 2)
+        return added(half, added(half, die) if count % 2 else half)
+    bits = count * log2(die.total)
+    if die.total == width + 1 == len(die):
+        charge(places * 4 * product_steps(bits))
+        weights = _fair_power(len(die), count)
+    else:
+        charge(places * (len(die) + 4) * product_steps(bits, die.total.bit_length()))
+        weights = _power([((value - low) // stride, weight) for value, weight in die.items()], count)
+    values = range(low * count, low * count + places * stride, stride)
+    return Distribution(compress(values, weights), filter(None, weights))
+
+
+def _power(faces: list[tuple[int, int]], count: int) -> list[int]:
+    """J. C. P. Miller's recurrence for the coefficients of a polynomial's power."""
+    (_, first), *rest = faces
+    width = faces[-1][0]
+    terms = [(width - place, (count + 1) * place, weight) for place, weight in rest]
+    weights = [0] * width + [first**count]
+    for at in range(1, count * width + 1):
+        tally = sum([(scale - at) * weight * weights[at + back] for back, scale, weight in terms])
+        weights.append(tally // (at * first))
+    return weights[width:]
+
+
+def _fair_power(sides: int, count: int) -> list[int]:
+    """A fair die's polynomial is (1 - x^sides) / (1 - x), so three terms do, and half is a mirror image."""
+    last = count * (sides - 1)
+    weights = [0] * sides + [1]
+    for at in range(1, last // 2 + 1):
+        tally = (
+            (at - 1 + count) * weights[-1]
+            + (at - sides - count * sides) * weights[at]
+            + (last + sides + 1 - at) * weights[at - 1]
+        )
+        weights.append(tally // at)
+    half = weights[sides:]
+    return half + half[: (last + 1) // 2][::-1]
+
+
+def repeated_by_roll(die: Distribution, counts: Distribution) -> Distribution:
+    """The sum of a rolled number of dice, by Horner's rule: one more die at each turn."""
+    if len(counts) == 1:
+        return repeated(die, counts.values[0])
+    most = counts.values[-1]
+    check_size(most * (len(die) - 1) + 1)
+    reach = min(MAX_VALUES, most * (max(die.values[-1], 0) - min(die.values[0], 0)) + 1)
+    bits = counts.total.bit_length() + most * log2(die.total) / 2
+    # The sums grow evenly from one value to `reach`, unless the faces are far apart.
+    mean_size = reach if reach == MAX_VALUES else reach / 2 + 1
+    charge(most * mean_size * len(die) * product_steps(bits, die.total.bit_length()))
+    chances, scale = dict(counts.items()), 1
+    sums = {0: chances[most]}
+    for count in reversed(range(most)):
+        scale *= die.total
+        grown = defaultdict(int, {0: chances[count] * scale} if count in chances else {})
+        for face, weight in die.items():
+            for value, so_far in sums.items():
+                grown[value + face] += so_far * weight
+            check_size(len(grown))
+        sums = grown
+    return Distribution.of(sums)
+
+
+def mixed(counts: Distribution, roll_for: Callable[[int], Distribution], die_total: int) -> Distribution:
+    """`roll_for(n)` for a rolled n. Each of those totals must divide `die_total` to the power n."""
+    if len(counts) == 1:
+        return roll_for(counts.values[0])
+    common = die_total ** counts.values[-1]
+    weights: defaultdict[int, int] = defaultdict(int)
+    for count, chance in reversed(list(counts.items())):
+        roll = roll_for(count)
+        scale = chance * (common // roll.total)
+        charge(len(roll) * product_steps(scale.bit_length(), roll.total.bit_length()))
+        for value, weight in roll.items():
+            weights[value] += weight * scale
+    return Distribution.of(weights)
