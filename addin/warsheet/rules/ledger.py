@@ -56,7 +56,7 @@ def settle(entries: list[Entry], policy: Policy) -> None:
     """Apply a group's policy in place. A cap or floor is an entry of its own, so the sum stays the total."""
     members = [at for at, entry in enumerate(entries) if entry.group == policy.group and entry.value]
     if policy.best and members:
-        best = entries[kept := max(members, key=lambda at: abs(entries[at].value))]
+        best = entries[kept := max(members, key=lambda at: max(entries[at].value, -entries[at].value))]
         for at in members:
             if at != kept:
                 entries[at] = entries[at].struck(Fate.SUPERSEDED, f"only {best.text} counts")
