@@ -39,7 +39,9 @@ def _charge_faces(die: Distribution, passes_over: float) -> None:
 def rerolled_once(die: Distribution, target: Target) -> Distribution:
     _charge_faces(die, 3 + len(target))
     again = passing_weight(die, target)
-    weights = [weight * (again if passes(face, target) else again + die.total) for face, weight in die.items()]
+    weights = [
+        weight * (again if passes(face, target) else again + die.total) for face, weight in die.items()
+    ]
     return Distribution.of(dict(zip(die.values, weights, strict=True))).reduced()
 
 
@@ -48,7 +50,9 @@ def rerolled(die: Distribution, target: Target) -> Distribution:
     _charge_faces(die, 2 + len(target))
     kept = {face: weight for face, weight in die.items() if not passes(face, target)}
     if not kept:
-        raise InputError("Every face is rerolled, so the roll never ends; leave at least one face that stands.")
+        raise InputError(
+            "Every face is rerolled, so the roll never ends; leave at least one face that stands."
+        )
     return Distribution.of(kept).reduced()
 
 

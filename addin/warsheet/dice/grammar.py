@@ -137,7 +137,7 @@ class _Meaning(Transformer_NonRecursive[Token, Part]):
         return list(cuts)
 
     def cut(self, kind: str, count: str | None) -> Cut:
-        return Cut(keep=kind[0] == "k", highest=kind[-1] != "l", count=int(count or 1))
+        return Cut(keep=kind[0] == "k", highest=kind[-1] != "l", dice=int(count or 1))
 
     def test(self, sign: str, value: int) -> Target:
         if sign == "<>":
@@ -185,4 +185,6 @@ def evaluate(text: str) -> Distribution:
 
 
 def _fault(text: str, at: int, remedy: str) -> InputError:
-    return InputError(f"The dice {quote(text)} go wrong at character {at + 1}, {quote(text[at:][:12])}; {remedy}.")
+    return InputError(
+        f"The dice {quote(text)} go wrong at character {at + 1}, {quote(text[at:][:12])}; {remedy}."
+    )

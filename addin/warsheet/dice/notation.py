@@ -16,12 +16,13 @@ _PLAIN = re.compile(r"(\d{1,9})? ?d ?(\d{1,9})(?: ?([+-]) ?(\d{1,9}))?", re.ASCI
 
 def roll_of(text: str) -> Distribution:
     """The distribution of dice such as "2d6+1", "4d6kh3" or "(10d6>=3)d6>=4"."""
-    if len(text) > MAX_NOTATION:
-        raise LimitError(f"The dice are past the limit of {MAX_NOTATION:,} characters; shorten them.")
     return _rolls.get(text)
 
 
-def _work_out(text: str) -> Distribution:
+def fresh_roll_of(text: str) -> Distribution:
+    """`roll_of` without its cache, for work whose own result is cached."""
+    if len(text) > MAX_NOTATION:
+        raise LimitError(f"The dice are past the limit of {MAX_NOTATION:,} characters; shorten them.")
     text = tidy(text)
     plain = _PLAIN.fullmatch(text)
     if not plain:
@@ -36,4 +37,4 @@ def _work_out(text: str) -> Distribution:
     return roll.plus(int(plain[3] + plain[4])) if plain[3] else roll
 
 
-_rolls = ChargedCache(_work_out, 2048)
+_rolls = ChargedCache(fresh_roll_of, 2048)

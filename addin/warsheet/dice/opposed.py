@@ -53,7 +53,9 @@ def read_outcome(cell: Cell, name: str) -> Outcome:
     if isinstance(cell, str) and (outcome := _OUTCOMES.get(squash(cell)) or parse_target(cell)) is not None:
         return outcome
     if looks_like_date(cell):
-        raise InputError(f"{name} is {show(cell)}: the sheet turned a test like 1-2 into a date; {DATE_REMEDY}.")
+        raise InputError(
+            f"{name} is {show(cell)}: the sheet turned a test like 1-2 into a date; {DATE_REMEDY}."
+        )
     raise InputError(
         f"{name} is {quote(show(cell))}; give win, tie, lose, doubles, doubled,"
         ' or a test on the margin as text, such as ">=3" or "=2".'
@@ -89,7 +91,9 @@ def _doubling_chance(contest: tuple[Side, Side]) -> float:
     (a, a_bonus), (b, b_bonus) = contest
     _charge(a, b, 1)
     scores = [(value + a_bonus, weight) for value, weight in a.items()]
-    ways = sum(weight * b.weight_between(-inf, min(score - 1, score // 2) - b_bonus) for score, weight in scores)
+    ways = sum(
+        weight * b.weight_between(-inf, min(score - 1, score // 2) - b_bonus) for score, weight in scores
+    )
     return ways / (a.total * b.total)
 
 

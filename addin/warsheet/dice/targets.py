@@ -53,7 +53,9 @@ def read_target(cell: Cell, roll: Distribution) -> Target:
         return target
     number = parse_number(cell)
     if looks_like_date(cell) and not (isinstance(number, int) and number in roll):
-        raise InputError(f"test is {show(cell)}: the sheet turned a test like 6-8 into a date; {DATE_REMEDY}.")
+        raise InputError(
+            f"test is {show(cell)}: the sheet turned a test like 6-8 into a date; {DATE_REMEDY}."
+        )
     if isinstance(number, int):
         return (Span(number, number),)
     raise InputError(f'test is {quote(show(cell))}; write it like ">=8", "8+", "<3", "6-8" or 7.')

@@ -1,1 +1,110 @@
-"""Worksheet functions: checks."""
+"""Worksheet functions: what is wrong with dice, a table, a modifier list or rules in cells."""
+
+import re
+from typing import Annotated, Any
+
+from warsheet.core.cells import CellError, Grid, is_blank, pass_on_errors, show, to_grid, trim
+from warsheet.core.errors import BudgetError, MissingError, WarsheetError
+from warsheet.core.numbers import parse_number
+from warsheet.core.words import squash
+from warsheet.dice.notation import roll_of
+from warsheet.functions.arguments import raw, text
+from warsheet.functions.examples import Example
+from warsheet.functions.function import worksheet_function
+from warsheet.functions.tables import table_cells
+from warsheet.rules.modifiers import looks_like_modifiers, read_modifiers
+from warsheet.tables.reading import table_faults
+
+# A cell holds 32,767 characters.
+_LONGEST_REPORT = 30_000
+_DICE = re.compile(r"(?<![a-z])d[\d%f{]")
+
+
+@worksheet_function(
+    Example(("4d6kh3",), "OK", "These dice can be rolled."),
+    Example(
+        ([["d6", "1:1", "2:1"], ["1-2", "AR", "EX"], ["3", "", "DR"], ["4-6", "DR", "DE"]],),
+        "Column '1:1' has a gap, with no result for roll 3; fill it in, with - for none.",
+        "One cell of the table was left empty.",
+    ),
+)
+def wg_check(
+    subject: Annotated[Any, raw("Dice, a results table, a modifier list, or rules in cells.")],
+    options: Annotated[str, text("For a table: the options that you use it with.")] = "",
+) -> str:
+    """OK, or in words every fault in dice, a table, a modifier list or rules in cells."""
+    grid = to_grid(subject)
+    filled = trim(grid)
+    if not filled:
+        raise MissingError("subject is blank; fill it in.")
+    if len(filled) == len(filled[0]) == 1:
+        pass_on_errors(filled, "subject")
+    try:
+        faults = _error_cells(filled) or _faults(grid, filled, options)
+    except WarsheetError as error:
+        faults = [str(error)]
+    return _report(faults)
+
+
+def _error_cells(grid: Grid) -> list[str]:
+    return [
+        f"Row {down}, column {across} holds the error {cell}; mend that cell first."
+        for down, row in enumerate(grid, 1)
+        for across, cell in enumerate(row, 1)
+        if isinstance(cell, CellError)
+    ]
+
+
+def _faults(grid: Grid, filled: Grid, options: str) -> list[str]:
+    places = [
+        (down, across)
+        for down, row in enumerate(filled)
+        for across, cell in enumerate(row)
+        if not is_blank(cell)
+    ]
+    first = filled[places[0][0]][places[0][1]]
+    if len(places) == 1 and (_is_dice(show(first)) or parse_number(first) is not None):
+        roll_of(show(first))
+        return []
+    if len(filled) == 1 or len(filled[0]) == 1:
+        texts = {(down, across): show(filled[down][across]) for down, across in places}
+        if sum(map(_is_dice, texts.values())) * 2 > len(texts) and _is_dice(show(first)):
+            return [fault for place, dice in texts.items() for fault in _dice_faults(dice, *place)]
+    from warsheet.rules.cells import looks_like_rules, rules_faults
+
+    if len(places) == 1 and "." in show(first):
+        try:
+            return table_faults(table_cells(grid), options)
+        except WarsheetError:
+            if not looks_like_rules(filled):
+                raise
+    if looks_like_rules(filled):
+        return rules_faults(filled)
+    if len(places) == 1:
+        roll_of(show(first))
+    if looks_like_modifiers(grid) and not options:
+        return [str(fault) for fault in read_modifiers(grid).faults]
+    return table_faults(grid, options)
+
+
+def _is_dice(text: str) -> bool:
+    return _DICE.search(squash(text)) is not None and len(text) < 2_000
+
+
+def _dice_faults(dice: str, down: int, across: int) -> list[str]:
+    try:
+        roll_of(dice)
+    except BudgetError:
+        raise
+    except WarsheetError as error:
+        return [f"Row {down + 1}, column {across + 1}: {error}"]
+    return []
+
+
+def _report(faults: list[str]) -> str:
+    length = 0
+    for shown, fault in enumerate(faults):
+        length += len(fault) + 1
+        if length > _LONGEST_REPORT:
+            return " ".join([*faults[:shown], f"There are {len(faults) - shown:,} more."])
+    return " ".join(faults) or "OK"

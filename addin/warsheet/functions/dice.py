@@ -64,7 +64,10 @@ def wg_opposed(
     b: Annotated[Cell, Arg("The other side's dice, or a bare number N for d6+N.")],
     outcome: Annotated[
         Outcome,
-        Arg('win (the default), tie, lose, doubles, doubled, or a test on a-b such as ">=3".', read=read_outcome),
+        Arg(
+            'win (the default), tie, lose, doubles, doubled, or a test on a-b such as ">=3".',
+            read=read_outcome,
+        ),
     ] = WIN,
 ) -> float:
     """The chance for side a when both sides roll and compare their scores.

@@ -1,1 +1,158 @@
-"""Worksheet functions: tables."""
+"""Worksheet functions: combat results tables."""
+
+from typing import Annotated
+
+from warsheet.core.caches import ChargedCache
+from warsheet.core.cells import Cell, Grid, is_blank, show, trim
+from warsheet.core.errors import InputError, LimitError, MissingError, WarsheetError
+from warsheet.core.limits import MAX_RESULT_CELLS
+from warsheet.core.numbers import Number
+from warsheet.functions.arguments import cells, number, text, whole
+from warsheet.functions.examples import Example
+from warsheet.functions.function import worksheet_function
+from warsheet.tables.reading import read_table
+from warsheet.tables.table import Table
+
+Printed = Annotated[Grid, cells('The table with its headings and rolls, or a name such as "hexwar.land".')]
+Attack = Annotated[Number, number("The attacker's strength.")]
+Defence = Annotated[Number, number("The defender's strength; 0 for a table read by one strength.")]
+Drm = Annotated[int, whole("A modifier to add to the roll.")]
+Shift = Annotated[int, whole("Columns to shift; a positive number favours the attacker.")]
+Options = Annotated[str, text('Such as "dice=2d6, round=nearest, below=forbid, heading=close".')]
+
+SAMPLE = [
+    ["d6", "1:2", "1:1", "2:1", "3:1"],
+    ["1-2", "AE", "AR", "EX", "DR"],
+    ["3-4", "AR", "EX", "DR", "DE"],
+    ["5-6", "EX", "DR", "DE", "DE"],
+]
+
+
+def table_cells(given: Grid) -> Grid:
+    """The range itself, or the rulebook's table that its one cell names."""
+    if len(given) > 1 or sum(not is_blank(cell) for row in given for cell in row) > 1:
+        return given
+    if not given:
+        raise MissingError("table is blank; select the table with its headings and rolls.")
+    from warsheet.rules.library import named_table
+
+    return named_table(show(trim(given)[0][-1]))
+
+
+class _Same:
+    """A range as a key by identity. A function hands over one private copy for as long as it is unchanged."""
+
+    __slots__ = ("grid",)
+
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
+
+    def __hash__(self) -> int:
+        return id(self.grid)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other.grid is self.grid
+
+
+def _read(given: Grid, options: str) -> Table:
+    return _tables.get((_Same(given), options))
+
+
+_tables: ChargedCache[tuple[_Same, str], Table] = ChargedCache(
+    lambda key: read_table(table_cells(key[0].grid), key[1]), 32
+)
+
+
+@worksheet_function(
+    Example((SAMPLE, 11, 4, 3), "DR", "11 against 4 rounds down to 2:1, where a 3 gives DR."),
+    Example((SAMPLE, 11, 4, 3, 2, -1), "DR", "Shifted left to 1:1, with the roll modified to 5."),
+)
+def wg_crt(
+    table: Printed,
+    attack: Attack,
+    defence: Defence,
+    roll: Annotated[int, whole("What the dice showed, before any modifier.")],
+    drm: Drm = 0,
+    shift: Shift = 0,
+    options: Options = "",
+) -> Cell:
+    """The result of a roll on a combat results table, as printed.
+
+    Odds round down. The column is held to the table's ends, shifted, and held again; a modified roll is held
+    to the first and last row.
+    """
+    crt = _read(table, options)
+    return crt.result(crt.column(attack, defence, shift), roll, drm)
+
+
+@worksheet_function(
+    Example((SAMPLE, 8, 4, "DE"), 2 / 6, "At 2:1, DE needs a 5 or a 6."),
+    Example((SAMPLE, 8, 4, "DE|DR", 1), 5 / 6, "With +1 to the roll, only a 1 gives neither."),
+)
+def wg_crt_odds(
+    table: Printed,
+    attack: Attack,
+    defence: Defence,
+    result: Annotated[str, text('A result as printed, such as "DE", or any of several: "DE|DR".')],
+    drm: Drm = 0,
+    shift: Shift = 0,
+    options: Options = "",
+) -> float:
+    """The chance of a result, or of any of several, on a combat results table."""
+    crt = _read(table, options)
+    return crt.chance(crt.column(attack, defence, shift), crt.named(result), drm)
+
+
+@worksheet_function(
+    Example((SAMPLE, 12, 4), 4 / 6, "At 3:1 the second result is DE, on 3 to 6.", at=(3, 2)),
+    array=True,
+)
+def wg_crt_dist(
+    table: Printed, attack: Attack, defence: Defence, drm: Drm = 0, shift: Shift = 0, options: Options = ""
+) -> list[list[Cell]]:
+    """Each result that one combat can have, with its chance.
+
+    The first row holds the headings. Results follow in the order of the rolls, lowest first.
+    """
+    crt = _read(table, options)
+    weights = crt.weights(crt.column(attack, defence, shift), drm)
+    total = crt.roll().total
+    return [["Result", "Chance"], *([result, weight / total] for result, weight in weights.items())]
+
+
+@worksheet_function(
+    Example((SAMPLE, 11, 4), "2:1", "2.75 to 1 rounds down, in the defender's favour."),
+    Example((SAMPLE, 11, 4, 0, "round=nearest"), "3:1", "Some games round to the nearest column."),
+)
+def wg_crt_column(
+    table: Printed, attack: Attack, defence: Defence, shift: Shift = 0, options: Options = ""
+) -> Cell:
+    """The heading of the column that a combat is fought on, as printed."""
+    return _read(table, options).column(attack, defence, shift).heading
+
+
+@worksheet_function(
+    Example((SAMPLE,), 4 / 6, "The last row is DE and the last column 3:1.", at=(6, 5)),
+    array=True,
+)
+def wg_crt_grid(table: Printed, drm: Drm = 0, options: Options = "") -> list[list[Cell | WarsheetError]]:
+    """The chance of every result (down) in every column (across) of a table, with headings.
+
+    A column in which the dice can meet a gap or an overlap shows errors; the others still work.
+    """
+    crt = _read(table, options)
+    total = crt.roll().total
+    columns: list[dict[Cell, int] | InputError] = []
+    for column in crt.columns:
+        try:
+            columns.append(crt.weights(column, drm))
+        except InputError as error:
+            columns.append(error)
+    if len(crt.results) * len(columns) > MAX_RESULT_CELLS:
+        raise LimitError(f"The result is past the limit of {MAX_RESULT_CELLS:,} cells; use a smaller table.")
+    rows: list[list[Cell | WarsheetError]] = [["Result", *(column.heading for column in crt.columns)]]
+    for result in crt.results.values():
+        rows.append(
+            [result, *(c if isinstance(c, InputError) else c.get(result, 0) / total for c in columns)]
+        )
+    return rows

@@ -1,0 +1,206 @@
+"""A player's own modifier list, totalled through the same ledger as a rulebook's."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from warsheet.core.cells import Cell, Grid, is_blank, show
+from warsheet.core.errors import InputError, MissingError
+from warsheet.core.limits import spend
+from warsheet.core.numbers import Number, parse_number
+from warsheet.core.words import name_key, quote, read_tick, squash, tidy
+from warsheet.rules.ledger import Entry, Policy, settle
+
+
+class Line(NamedTuple):
+    name: Cell = None
+    value: Cell = None
+    applies: Cell = True
+    group: Cell = None
+    limit: Cell = None
+
+
+_HEADINGS = {
+    "name": "name line condition situation description reason item circumstance text label",
+    "value": "value drm dm bonus amount adj adjustment +/- ± points score",
+    "applies": "applies apply applied on tick ticked use used active count times qty x",
+    "group": "group category kind type",
+    "limit": "limit cap max maximum",
+    "": "notes comments source rule page",
+}
+_ROLES = {name_key(word): role for role, words in _HEADINGS.items() for word in words.split()}
+# These head the names in one list and the values in the next.
+_EITHER = {name_key(word) for word in ("modifier", "mod", "factor", "effect", "shift")}
+_TOTAL = re.compile(r"(?:grand|sub|net)?-?(?:total|sum)(?:drm|modifiers?)?:?")
+_COUNT = re.compile(r"x(\d{1,9})|(\d{1,9})x")
+_STEPS_PER_ROW = 25
+
+
+class Reading(NamedTuple):
+    """The ledger of the lines that could be read, and what is wrong with the rest."""
+
+    entries: list[Entry]
+    faults: list[InputError]
+
+
+def looks_like_modifiers(grid: Grid) -> bool:
+    """Names down the first column and numbers down the second, where a table has rolls or odds."""
+    rows = [row for row in _without_margin(grid) if not all(map(is_blank, row))]
+    if all(is_blank(cell) for row in rows for cell in row[1:]):
+        return True
+    if len(rows) == 1 or any(_roles(row) for row in rows[:3] if _names_the_columns(row)):
+        return True
+    named = sum(
+        re.search(r"[^\W\d]", show(row[0])) is not None and not show(row[0])[0].isdigit() for row in rows
+    )
+    valued = sum(parse_number(row[1]) is not None for row in rows)
+    return named * 3 > len(rows) * 2 and valued > 0
+
+
+def read_modifiers(grid: Grid) -> Reading:
+    spend(len(grid) * _STEPS_PER_ROW, "A modifier list this long", "select the list alone")
+    faults: list[InputError] = []
+    groups: dict[str, list[Entry]] = {}
+    policies: dict[str, Policy] = {}
+    for row, line in _lines(_without_margin(grid)):
+        place = f"Row {row}" + ("" if is_blank(line.name) else f", {quote(show(line.name))},")
+        # A limit with no group holds its own line.
+        group = f"row {row}" if is_blank(line.group) or line.group == 0 else name_key(show(line.group))
+        try:
+            policy = _policy(line, group, place)
+            if policy and policies.setdefault(group, policy) != policy:
+                raise InputError(
+                    f"{place} gives its group another limit than an earlier row; make them agree."
+                )
+        except InputError as fault:
+            faults.append(fault)
+        try:
+            groups.setdefault(group, []).append(Entry(show(line.name), _amount(line, place), group=group))
+        except InputError as fault:
+            faults.append(fault)
+    for group, policy in policies.items():
+        settle(groups[group], policy)
+    return Reading([entry for entries in groups.values() for entry in entries], faults)
+
+
+def _without_margin(grid: Grid) -> Grid:
+    """Blank columns on the left go. Those on the right stay: a list with no tick yet adds up to 0."""
+    used = [across for row in grid for across, cell in enumerate(row) if not is_blank(cell)]
+    margin = min(used, default=0)
+    if (
+        margin
+        and max(used) > margin
+        and all(_is_number(row[margin]) or is_blank(row[margin]) for row in grid)
+    ):
+        margin -= 1
+    return [row[margin:] for row in grid] if margin else grid
+
+
+def _is_number(cell: Cell) -> bool:
+    return parse_number(cell) is not None
+
+
+def _lines(grid: Grid) -> list[tuple[int, Line]]:
+    rows = [(down, row) for down, row in enumerate(grid, 1) if not all(map(is_blank, row))]
+    if len(rows) == 1 and all(_is_number(cell) or is_blank(cell) for cell in rows[0][1]):
+        return [(rows[0][0], Line(value=cell)) for cell in rows[0][1] if not is_blank(cell)]
+    if all(is_blank(cell) for _, row in rows for cell in row[1:]) and (
+        not grid or len(grid[0]) == 1 or any(_is_number(row[0]) for _, row in rows)
+    ):
+        heading = bool(rows) and _heading_word(rows[0][1][0])
+        return [(down, Line(value=row[0])) for down, row in rows[heading:]]
+    # A title, or a caption over part of the list, has a name and nothing else.
+    rows = [(down, row) for down, row in rows if not all(map(is_blank, row[1:]))]
+    roles = list(Line._fields)
+    if rows and _is_heading(rows[0][1]):
+        roles = _roles(rows.pop(0)[1])
+    elif rows and all(_is_number(row[0]) for _, row in rows):
+        raise InputError("The first column holds numbers, not names; select one column, or names and values.")
+    lines = [
+        (down, Line(**{role: cell for role, cell in zip(roles, row, strict=False) if role}))
+        for down, row in rows
+    ]
+    return [(down, line) for down, line in lines if not _TOTAL.fullmatch(squash(show(line.name)))]
+
+
+def _words(cell: Cell) -> list[str]:
+    return [name_key(word) for word in re.split(r"[\s?:()]+", tidy(show(cell))) if word]
+
+
+def _heading_word(cell: Cell) -> bool:
+    return any(word in _ROLES or word in _EITHER for word in _words(cell) if word != "x")
+
+
+def _names_the_columns(row: Sequence[Cell]) -> bool:
+    return _heading_word(row[0]) and _heading_word(row[1]) and not any(map(_is_number, row))
+
+
+def _is_heading(row: Sequence[Cell]) -> bool:
+    """A first line whose value is mistyped must not pass for a heading."""
+    if any(map(_is_number, row)) or any(type(cell) is bool for cell in row):
+        return False
+    named = "".join(_words(row[0]))
+    worded_tick = len(row) > 2 and not is_blank(row[2]) and read_tick(row[2]) is None
+    return named in _ROLES or named in _EITHER or _heading_word(row[1]) or worded_tick
+
+
+def _roles(heading: Sequence[Cell]) -> list[str]:
+    """What each column holds: by its heading where that says so, otherwise by its place."""
+    usual = [*Line._fields, *[""] * len(heading)][: len(heading)]
+    named = [_ROLES.get("".join(_words(cell))) for cell in heading]
+    # A list may well call its names "Rule" or "Type".
+    if "name" not in named and named[0] in ("", "group"):
+        named[0] = "name"
+    claimed = [role for role in named if role]
+    if len(set(claimed)) < len(claimed):
+        return usual
+    for at, cell in enumerate(heading):
+        if named[at] is None and usual[at] in claimed and "".join(_words(cell)) in _EITHER:
+            named[at] = "name" if "value" in claimed else "value"
+        elif named[at] is None and usual[at] in claimed and not is_blank(cell):
+            raise InputError(
+                f"The heading {quote(show(cell))} is unclear; use name, value, applies, group or limit."
+            )
+    return [
+        role if role is not None else "" if place in named else place
+        for role, place in zip(named, usual, strict=True)
+    ]
+
+
+def _amount(line: Line, place: str) -> Number:
+    count = _count(line.applies, place)
+    if is_blank(line.value):
+        if count:
+            raise MissingError(f"{place} has no value; fill it in.")
+        return 0
+    value = parse_number(line.value)
+    if value is None:
+        raise InputError(f"{place} has the value {quote(show(line.value))}; give a number.")
+    return value * count
+
+
+def _count(cell: Cell, place: str) -> int:
+    if is_blank(cell):
+        return 0
+    if (tick := read_tick(cell)) is not None:
+        return int(tick)
+    times = _COUNT.fullmatch(squash(show(cell)))
+    count = int(times[1] or times[2]) if times else parse_number(cell)
+    if not isinstance(count, int) or count < 0:
+        raise InputError(
+            f"{place} applies {quote(show(cell))}; give a tick (x or TRUE), a count, or a blank."
+        )
+    return count
+
+
+def _policy(line: Line, group: str, place: str) -> Policy | None:
+    # Some hosts hand over a blank cell as 0.
+    if is_blank(line.limit) or (line.limit == 0 and not line.group):
+        return None
+    text = squash(show(line.limit))
+    if text == "best":
+        return Policy(group, best=True)
+    cap = parse_number(text.removeprefix("±").removeprefix("+/-"))
+    if cap is None:
+        raise InputError(f"{place} has the limit {quote(show(line.limit))}; give a number or the word best.")
+    return Policy(group, cap=abs(cap))

@@ -1,0 +1,143 @@
+"""Column headings: whether they are odds, differences or percentages, and what each one covers."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import lru_cache
+from itertools import pairwise
+from math import isfinite
+from typing import NamedTuple
+
+from warsheet.core.cells import Cell, show
+from warsheet.core.numbers import Number, parse_number, simplest
+from warsheet.dice.dates import looks_like_date
+from warsheet.dice.spans import Bounds, parse_bounds
+from warsheet.tables.spots import Spot, TableError, label_text
+
+_SIDE = r"(\d{1,6}(?:[.,]\d{1,6})?)"
+_RATIO = re.compile(rf"(\D*?){_SIDE} ?(:|-|/|to|vs?\.?) ?{_SIDE}(\D*)")
+_CLOCK = re.compile(r"(\d{1,3}):(\d\d)(?::00)?(?: ?([ap])m)?")
+_LIST = re.compile(r" ?(?:[,;/&]|or) ?(?=[-+\d])")
+_DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d\d?(?!\d))")
+# A cell that shows 150% holds 1.5; no table is headed 20 times over, or stops at 20%.
+_MOST_TIMES_OVER = 20
+_EXAMPLES = {"odds": "3:1", "difference": "-2, 3-4 or 10+", "percent": "50-99%"}
+
+
+class Heading(NamedTuple):
+    """`bounds` is a ratio for odds and percentages. `printed` is the cell, or what the sheet made it from."""
+
+    printed: Cell
+    bounds: Bounds
+    spot: Spot
+
+
+def restored(cell: Cell) -> Cell:
+    """Odds that the sheet turned into a time, read back: 3:01 is 3:1, and 01:01.5 is 1:1.5."""
+    if isinstance(cell, str) and (clock := _CLOCK.fullmatch(cell.casefold())) and int(clock[2]):
+        hours = int(clock[1]) % 12 + 12 * (clock[3] == "p") if clock[3] else int(clock[1])
+        return f"{hours}:{int(clock[2])}"
+    if not isinstance(cell, float) or not 0 < cell < 10:
+        return cell
+    hours, minutes = divmod(round(cell * 1440), 60)
+    # 0.3 is 7:12 on the clock, but nobody typed that.
+    is_round = round(cell, 3) == cell and hours != 1
+    if hours and minutes and abs(cell * 1440 - round(cell * 1440)) < 0.01 and not is_round:
+        return f"{hours}:{minutes}"
+    minutes, hundredths = divmod(round(cell * 8_640_000), 6_000)
+    if 0 < minutes < 10 and hundredths % 100 and hundredths < 1_000 and round(cell, 4) != cell:
+        return f"{minutes}:{hundredths / 100:g}"
+    return cell
+
+
+def _text(cell: Cell) -> str:
+    return label_text(restored(cell))
+
+
+def _as_odds(text: str) -> Bounds | None:
+    match = _RATIO.fullmatch(text)
+    if not match:
+        bare = parse_bounds(text)
+        return bare if bare and bare.sign != "to" and bare.first > 0 else None
+    attack, defence = parse_number(match[2]), parse_number(match[4])
+    frame = parse_bounds(f"{match[1]}1{match[5]}")
+    if not (attack and defence and frame and frame.first == 1):
+        return None
+    return Bounds(frame.sign, simplest(Fraction(attack) / defence))
+
+
+def _as_difference(text: str) -> Bounds | None:
+    parts = _LIST.split(text)
+    numbers = [number for number in map(parse_number, parts) if isinstance(number, int)]
+    if len(numbers) == len(parts) > 1:
+        # Charts print -4,5 for -4 and -5.
+        for run in (numbers, [-abs(number) for number in numbers] if numbers[0] < 0 else []):
+            if run and all(high - low == 1 for low, high in pairwise(sorted(run))):
+                return Bounds("to", min(run), max(run))
+    bounds = parse_bounds(_DECIMAL_COMMA.sub(".", text.removeprefix("±")))
+    if bounds and bounds.sign == "to":
+        return Bounds("to", *sorted((bounds.first, bounds.second)))
+    return bounds
+
+
+def _as_percent(text: str) -> Bounds | None:
+    bounds = _as_difference(text.replace("%", ""))
+    return bounds and Bounds(bounds.sign, Fraction(bounds.first, 100), Fraction(bounds.second, 100))
+
+
+def is_heading(cell: Cell) -> bool:
+    """Whether the cell was meant to head a column, even if the sheet has spoilt it."""
+    return looks_like_date(cell) or _is_heading(_text(cell))
+
+
+@lru_cache(maxsize=1024)
+def _is_heading(text: str) -> bool:
+    return bool(_as_odds(text) or _as_percent(text))
+
+
+def kind_of(cells: Sequence[Cell]) -> str:
+    """odds, difference or percent; an empty text if the headings could be more than one of them."""
+    texts = [_text(cell) for cell in cells if is_heading(cell) and not looks_like_date(cell)]
+    if any("%" in text for text in texts):
+        return "percent"
+    if any(":" in text for text in texts):
+        return "odds"
+    pairs = [match for text in texts if (match := _RATIO.fullmatch(text)) and _as_odds(text)]
+    spans = [bounds for bounds in map(_as_difference, texts) if bounds]
+    ranges = sorted(bounds[1:] for bounds in spans if bounds.sign == "to")
+    falls = any(Fraction(pair[2].replace(",", ".")) > Fraction(pair[4].replace(",", ".")) for pair in pairs)
+    overlaps = any(second[0] < first[1] or second[0] == first[0] for first, second in pairwise(ranges))
+    # 1-2, 3-4, 5-6 are ranges; 1-2, 1-1, 2-1 cannot be.
+    if pairs and (falls or overlaps or len(spans) < len(texts) or texts == ["1-1"]):
+        return "odds" if len(pairs) == len(texts) else ""
+    return "" if any(bounds.first % 1 and bounds.sign == "=" for bounds in spans) else "difference"
+
+
+def read_headings(spots: Sequence[Spot], kind: str) -> tuple[str, list[Heading]]:
+    """The kind of the headings, found out if it is not given, and each of them."""
+    kind = kind or kind_of([spot.cell for spot in spots])
+    if not kind:
+        dates = [spot.fault("heading", "") for spot in spots if looks_like_date(spot.cell)]
+        doubt = "could be odds, differences or percentages; write them all like 3:1 or 50%"
+        raise TableError([*dates, f"The headings {doubt}, or add an option such as columns=difference."])
+    numbers = [spot.cell for spot in spots if isinstance(spot.cell, int | float) and isfinite(spot.cell)]
+    as_fractions = kind == "percent" and max(numbers, default=0) <= _MOST_TIMES_OVER
+    read = {"odds": _as_odds, "difference": _as_difference, "percent": _as_percent}[kind]
+    headings, faults = [], []
+    for spot in spots:
+        printed = restored(spot.cell) if kind == "odds" or isinstance(spot.cell, str) else spot.cell
+        if as_fractions and (number := parse_number(printed)) is not None and not isinstance(printed, str):
+            printed = f"{show(float(number * 100))}%"
+        bounds = None if looks_like_date(printed) else read(label_text(printed))
+        if bounds:
+            headings.append(Heading(printed, bounds, spot))
+        else:
+            faults.append(spot.fault("heading", f"is not like the others; write it like {_EXAMPLES[kind]}"))
+    if faults:
+        raise TableError(faults)
+    return kind, headings
+
+
+def ends(bounds: Bounds) -> tuple[Number, Number]:
+    """The least and greatest number that a heading names."""
+    return bounds.first, bounds.second if bounds.sign == "to" else bounds.first

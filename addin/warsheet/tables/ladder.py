@@ -1,0 +1,90 @@
+"""From attack and defence to a column, by exact arithmetic."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import pairwise
+from math import lcm
+
+from warsheet.core.cells import show
+from warsheet.core.errors import InputError
+from warsheet.core.numbers import Number, plain
+from warsheet.core.words import quote
+from warsheet.dice.spans import Bounds
+from warsheet.tables.headings import Heading, ends
+from warsheet.tables.options import Options
+from warsheet.tables.spots import TableError
+
+# Among headings that name one number, <1:1 comes before 1:1, and that before >1:1.
+_RANK = {"<": 0, "<=": 1, "=": 2, "to": 2, ">=": 2, ">": 3}
+
+
+class Ladder:
+    """The columns from the attacker's worst to best, and where each begins."""
+
+    def __init__(self, kind: str, headings: Sequence[Heading], options: Options) -> None:
+        self.kind = kind
+        self._order = sorted(range(len(headings)), key=lambda at: _place(headings[at].bounds))
+        rungs = [headings[at] for at in self._order]
+        if clashes := [
+            _clash_fault(*pair) for pair in pairwise(rungs) if _clash(pair[0].bounds, pair[1].bounds)
+        ]:
+            raise TableError(clashes)
+        self.in_order = self._order in (sorted(self._order), sorted(self._order, reverse=True))
+        self._first = rungs[0]
+        self._forbids = options.below == "forbid" and "<" not in self._first.bounds.sign
+        starts = [(self._first.bounds.first, self._first.bounds.sign == ">")]
+        starts += [_start(low.bounds, high.bounds, kind, options.round) for low, high in pairwise(rungs)]
+        # Whole numbers compare far faster than fractions. An odd mark is "just above".
+        self._unit = lcm(*(start.denominator for start, _ in starts))
+        self._marks = [int(start * self._unit) * 2 + above for start, above in starts]
+
+    def place(self, attack: Number, defence: Number, shift: int) -> int:
+        """The column's place among the headings as printed, from 0."""
+        if self.kind == "difference":
+            whole, rest = divmod((attack - defence) * self._unit, 1)
+        elif defence > 0 and attack >= 0:
+            whole, rest = divmod(attack * self._unit, defence)
+        else:
+            raise InputError(
+                f"{plain(attack)} against {plain(defence)} makes no odds;"
+                " give an attack of 0 or more and a defence above 0."
+            )
+        rung = bisect_right(self._marks, whole * 2 + (rest > 0)) - 1
+        if rung < 0:
+            if self._forbids:
+                raise InputError(
+                    f"{plain(attack)} against {plain(defence)} is below the first column,"
+                    f" {quote(show(self._first.printed))}, which below=forbid rules out; add to the attack."
+                )
+            rung = 0
+        return self._order[max(0, min(rung + shift, len(self._order) - 1)) if shift else rung]
+
+
+def _place(bounds: Bounds) -> tuple[Number, int]:
+    return bounds.first, _RANK[bounds.sign]
+
+
+def _clash(low: Bounds, high: Bounds) -> bool:
+    # 50-100% may be followed by 100-150%, but 2 may not be followed by 2.
+    same = low.first == high.first and low.sign != "<" and high.sign != ">"
+    return same or ends(low)[1] > high.first
+
+
+def _clash_fault(low: Heading, high: Heading) -> str:
+    return high.spot.fault("heading", f"overlaps the heading {quote(show(low.printed))}; mend one of them")
+
+
+def _start(low: Bounds, high: Bounds, kind: str, rounding: str) -> tuple[Number, bool]:
+    """Where the higher of two neighbours begins, and whether only just above that number."""
+    top, bottom = ends(low)[1], high.first
+    if "<" in high.sign:
+        return top, low.sign != "<"
+    if rounding == "down" or top == bottom or ">" in low.sign:
+        return bottom, high.sign == ">"
+    if rounding == "up":
+        return top, low.sign != "<"
+    if kind == "odds" and bottom <= 1 and top > 0:
+        # Below evens it is the defender's figure that players round: 1:2.4 is 1:2, and 1:2.5 is 1:3.
+        return Fraction(2 * top * bottom, top + bottom), True
+    return Fraction(top + bottom, 2), False

@@ -1,0 +1,83 @@
+"""The three-column form of a table: column, rolls, result."""
+
+import re
+
+from warsheet.tables.headings import is_heading, kind_of, restored
+from warsheet.tables.rolls import is_roll, names_rolls
+from warsheet.tables.spots import HeadingRow, Layout, Sheet, Spot, label_text
+
+_COLUMN_WORD = re.compile(r"odds|ratio|col|diff|strength|factor|percent|heading|%")
+_RESULT_WORD = re.compile(r"result|outcome|effect")
+_ROWS_OF_TITLES = 20
+
+
+def find_listed(sheet: Sheet) -> Layout | None:
+    found = _by_names(sheet) or _by_places(sheet)
+    if not found:
+        return None
+    title, lines = found
+    while lines and _is_note(*lines[-1]):
+        lines.pop()
+    layout = Layout([title], [HeadingRow("", [])], [], [], listed=True)
+    places: dict[str, int] = {}
+    place = None
+    for heading, roll, result in lines:
+        if heading.cell is not None and (roll.cell is not None or is_heading(heading.cell)):
+            if roll.cell == title and not is_heading(heading.cell):
+                continue
+            place = places.setdefault(label_text(restored(heading.cell)).replace(" ", ""), len(places))
+            if place == len(layout.columns):
+                layout.heading_rows[0].headings.append(heading)
+                layout.columns.append([])
+        if roll.cell is None and result.cell is None:
+            continue
+        # A heading is often written once, in cells merged down the side.
+        if place is None:
+            layout.faults.append(heading.fault("heading", "starts the list; fill it in"))
+        else:
+            layout.columns[place].append((len(layout.rolls), result))
+            layout.rolls.append(roll)
+    return layout if layout.rolls else None
+
+
+def _is_note(heading: Spot, roll: Spot, result: Spot) -> bool:
+    return not is_roll(roll.cell) and not (is_heading(heading.cell) and result.cell is not None)
+
+
+def _by_names(sheet: Sheet) -> tuple[str, Sheet] | None:
+    """A heading row that names the three columns may have them in any order, among others."""
+    for at, row in enumerate(sheet[:_ROWS_OF_TITLES]):
+        texts = [label_text(spot.cell) for spot in row]
+        if any(is_heading(spot.cell) for spot in row):
+            continue
+        rolls = [n for n, text in enumerate(texts) if names_rolls(text)]
+        results = [n for n, text in enumerate(texts) if _RESULT_WORD.search(text) and n not in rolls[:1]]
+        columns = [
+            n for n, text in enumerate(texts) if _COLUMN_WORD.search(text) and n not in rolls + results
+        ]
+        if columns and rolls and results:
+            lines = [[line[columns[0]], line[rolls[0]], line[results[0]]] for line in sheet[at + 1 :]]
+            if any(is_heading(heading.cell) and is_roll(roll.cell) for heading, roll, _ in lines[:2]):
+                return str(row[rolls[0]].cell), lines
+    return None
+
+
+def _by_places(sheet: Sheet) -> tuple[str, Sheet] | None:
+    """Without such names, only lines that cannot be a grid of two columns are taken for the form."""
+    first = next((at for at, row in enumerate(sheet) if is_heading(row[0].cell)), None)
+    if first is None or len(sheet[0]) < 3:
+        return None
+    lines = [row[:3] for row in sheet[first:]]
+    above = [spot.cell for spot in sheet[first - 1]] if first else [None] * 3
+    full = [row for row in sheet[first:] if is_roll(row[1].cell)]
+    if not is_roll(lines[0][1].cell) or names_rolls(above[0]):
+        return None
+    if any(spot.cell is not None for row in full for spot in row[3:]):
+        return None
+    if any(is_heading(row[1].cell) and is_heading(row[2].cell) for row in sheet[:first]):
+        return None
+    headings = [row[0].cell for row in full]
+    repeats = None in headings or len(set(headings)) < len(headings)
+    if len(full) * 2 <= len(lines) or not (repeats or kind_of(headings) != "difference"):
+        return None
+    return str(above[1] or ""), lines

@@ -1,0 +1,63 @@
+"""A table's options, as typed: "dice=2d6, round=nearest, heading=close"."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from warsheet.core.errors import InputError, LimitError
+from warsheet.core.limits import MAX_DESCRIPTION
+from warsheet.core.words import listing, name_key, quote, suggest, tidy
+
+
+class Options(NamedTuple):
+    """An empty text leaves the matter to the table itself."""
+
+    dice: str = ""
+    round: str = "down"
+    below: str = "hold"
+    columns: str = ""
+    heading: str = ""
+    rolls: str = ""
+
+
+_CHOICES = {
+    "round": ("down", "nearest", "up"),
+    "below": ("hold", "forbid"),
+    "columns": ("odds", "difference", "percent"),
+    "rolls": ("down", "across"),
+}
+_NAMES = {name_key(name): name for name in Options._fields} | {"die": "dice", "rounding": "round"}
+_SYNONYMS = {"percentage": "percent", "ratio": "odds", "differential": "difference"}
+_NAME = re.compile(r"(?:^|[,; ])([^\W\d]+) ?[=:]")
+
+
+def read_options(text: str) -> Options:
+    if len(text) > MAX_DESCRIPTION:
+        raise LimitError(f"options is past the limit of {MAX_DESCRIPTION:,} characters; shorten it.")
+    return _read(text)
+
+
+@lru_cache(maxsize=256)
+def _read(text: str) -> Options:
+    stray, *parts = (part.strip(",; ") for part in _NAME.split(tidy(text)))
+    if stray:
+        raise InputError(f"The option {quote(stray)} has no name; write it like dice=2d6 or round=nearest.")
+    given: dict[str, str] = {}
+    for typed, value in zip(parts[::2], parts[1::2], strict=True):
+        name = _NAMES.get(name_key(typed))
+        if name is None:
+            raise InputError(f"There is no option {quote(typed)}; {suggest(typed, Options._fields)}")
+        if not value:
+            raise InputError(f"The option {name} has no value; put one after the = sign.")
+        value = _choice(name, value) if name in _CHOICES else value
+        if given.setdefault(name, value) != value:
+            raise InputError(f"The option {name} is given twice; keep one.")
+    return Options(**given)
+
+
+def _choice(name: str, typed: str) -> str:
+    key = name_key(typed)
+    for choice in _CHOICES[name]:
+        if name_key(choice) == key or _SYNONYMS.get(key) == choice:
+            return choice
+    raise InputError(f"The option {name} cannot be {quote(typed)}; give {listing(_CHOICES[name])}.")

@@ -1,0 +1,83 @@
+"""One column's results along the rolls, with its gaps and overlaps."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice, pairwise
+from math import inf
+from typing import NamedTuple
+
+from warsheet.core.cells import Cell, show
+from warsheet.core.errors import InputError
+from warsheet.core.words import listing, quote, squash
+from warsheet.dice.dates import DATE_REMEDY, looks_like_date
+from warsheet.dice.spans import Span
+from warsheet.tables.rolls import in_words
+
+NO_RESULT = "-"
+
+
+def result_key(result: Cell) -> str:
+    return squash(show(result))
+
+
+class Band(NamedTuple):
+    """Rolls that give the same: one result, or none or several where the table is at fault."""
+
+    rolls: Span
+    results: tuple[Cell, ...]
+
+
+class Column:
+    """`entries` pair rolls with a result, or with None for a blank cell."""
+
+    def __init__(self, heading: Cell, entries: Sequence[tuple[Span, Cell]]) -> None:
+        self.heading = heading
+        self.bands = tuple(_bands(entries))
+        self._lows = [band.rolls.low for band in self.bands]
+        self._sound = [len(results) == 1 and not looks_like_date(results[0]) for _, results in self.bands]
+
+    def result(self, roll: int) -> Cell:
+        """The result of a roll that is already modified."""
+        at = bisect_right(self._lows, roll) - 1
+        if not self._sound[at]:
+            raise InputError(self._fault(Span(roll, roll), self.bands[at].results))
+        return self.bands[at].results[0]
+
+    def faults(self, reachable: Callable[[Span], Span | None]) -> Iterator[str]:
+        for band, sound in zip(self.bands, self._sound, strict=True):
+            if not sound and (rolls := reachable(band.rolls)):
+                yield self._fault(rolls, band.results)
+
+    def _fault(self, rolls: Span, results: tuple[Cell, ...]) -> str:
+        column = f"Column {quote(show(self.heading))}"
+        if not results:
+            return f"{column} has a gap, with no result for {in_words(rolls)}; fill it in, with - for none."
+        named = listing([quote(show(result)) for result in results], "and")
+        if len(results) > 1:
+            return f"{column} has an overlap, with two results for {in_words(rolls)}, {named}; keep one."
+        return f"{column} has a result for {in_words(rolls)} that was turned into a date, {named}; {DATE_REMEDY}."
+
+
+def _bands(entries: Sequence[tuple[Span, Cell]]) -> list[Band]:
+    """Every whole number falls in exactly one band."""
+    changes: defaultdict[float, list[tuple[Cell, int]]] = defaultdict(list, {-inf: [], inf: []})
+    for (low, high), result in entries:
+        if result is not None:
+            changes[low].append((result, 1))
+            changes[high + 1].append((result, -1))
+    bands: list[Band] = []
+    running: Counter[str] = Counter()
+    printed: dict[str, Cell] = {}
+    for low, after in pairwise(sorted(changes)):
+        for result, change in changes[low]:
+            key = result_key(result)
+            running[key] += change
+            if change > 0:
+                printed[key] = result
+            elif not running[key]:
+                del printed[key]
+        results = tuple(islice(printed.values(), 2))
+        joins = bool(bands) and bands[-1].results == results
+        bands.append(Band(Span(bands.pop().rolls.low if joins else low, after - 1), results))
+    return bands

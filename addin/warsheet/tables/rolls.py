@@ -1,0 +1,147 @@
+"""The rolls that head a table's rows, and the dice that make them."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from math import inf, isfinite
+from typing import NamedTuple, TypeAlias
+
+from warsheet.core.cells import Cell, show
+from warsheet.core.words import squash, tidy
+from warsheet.dice.dates import looks_like_date
+from warsheet.dice.spans import Span, merged, parse_bounds
+from warsheet.tables.spots import label_text
+
+Rolls: TypeAlias = tuple[Span, ...]
+
+_OR = re.compile(r"[,;/&](?= ?[-+\d])|or(?= ?[-+\d])")
+_ENDS_IN_ZERO = re.compile(r"([1-9]|\d\d)-(0|00)")
+_TERM = r"\d* ?d ?(?:\d+|%|f\b|\{[^{}]*\})(?:[kd][hl]\d*|ro?\d+|!)*"
+_DICE = re.compile(rf"(?<![^\W_]){_TERM}(?: ?[-+] ?(?:{_TERM}|\d+))*(?![^\W_])")
+_ROLL_WORD = re.compile(r"\b(?:roll(?:s|ed)?|die|dice|dieroll|dr|throw|score)\b")
+_ZERO_TO_NINE, _ZERO_TO_99 = "d{0..9}", "d{0..99}"
+_DICE_BY_ROWS: dict[tuple[float, float], str] = {
+    (1, 6): "d6",
+    (2, 12): "2d6",
+    (3, 18): "3d6",
+    (11, 66): "d66",
+    (0, 9): _ZERO_TO_NINE,
+    (1, 10): "d10",
+    (1, 100): "d100",
+    (0, 99): _ZERO_TO_99,
+}
+# What these names mean over such rows: 2d6 over 11 to 66 is read as tens and units.
+_SAME_DICE = {
+    "d66": ("2d6",),
+    _ZERO_TO_NINE: ("d10", "1d10"),
+    "d100": ("2d10",),
+    _ZERO_TO_99: ("d100", "1d100", "d%", "2d10"),
+}
+
+
+def is_roll(cell: Cell) -> bool:
+    """Whether the cell was meant to head a row, even if the sheet has spoilt it."""
+    return label_text(cell) in ("-", "+") or looks_like_date(cell) or _parse(label_text(cell)) is not None
+
+
+@lru_cache(maxsize=1024)
+def _parse(text: str) -> Rolls | None:
+    spans = []
+    for part in _OR.split(text):
+        bounds = parse_bounds(part)
+        if not bounds or bounds.first % 1 or bounds.second % 1:
+            return None
+        spans.append(bounds.span())
+    return merged(spans)
+
+
+def read_rolls(cells: Sequence[Cell]) -> list[Rolls | None]:
+    """The rolls of each row, None where they cannot be read. Some depend on the other rows."""
+    texts = ["" if looks_like_date(cell) else label_text(cell) for cell in cells]
+    rows = [_parse(text) for text in texts]
+    from_one = any(row and row[0].low == 1 for row in rows)
+    for at, text in enumerate(texts):
+        # The 0 of a d10 and the 00 of a d100 come last, as 10 and 100.
+        if from_one and (match := _ENDS_IN_ZERO.fullmatch(squash(text))):
+            rows[at] = (Span(int(match[1]), 10 ** max(len(match[1]), len(match[2]))),)
+        elif from_one and text == "00" and at:
+            rows[at] = (Span(100, 100),)
+    low, high = extent(rows)
+    others = {"-": (Span(-inf, low - 1),), "+": (Span(high + 1, inf),)} if low <= high else {}
+    return [others.get(text, row) for text, row in zip(texts, rows, strict=True)]
+
+
+def extent(rows: Sequence[Rolls | None]) -> Span:
+    """From the least number that the rows name to the greatest."""
+    ends = [end for row in rows for span in row or () for end in span if isfinite(end)]
+    return Span(min(ends, default=inf), max(ends, default=-inf))
+
+
+def dice_of_rows(cells: Sequence[Cell]) -> str:
+    """The dice, where the rows leave no doubt; otherwise an empty text."""
+    rows = read_rolls([cell for cell in cells if label_text(cell) not in ("-", "+")])
+    low, high = extent(rows)
+    ends = [end for row in rows for span in row or () for end in span]
+    # "1 or less" to "10 or more" suits a d6 with modifiers as well as it suits a d10.
+    if high in (9, 10) and not all(map(isfinite, ends)):
+        return ""
+    # A fire table often lists only the rolls that hit.
+    if high == 66 and low >= 11 and all(1 <= end % 10 <= 6 for end in ends if isfinite(end)):
+        return "d66"
+    return _DICE_BY_ROWS.get((low, high), "")
+
+
+def dice_in(corner: Cell) -> str:
+    """The dice named in a corner cell such as "Roll (2D6)"; otherwise an empty text."""
+    text = tidy(show(corner)[:200]).casefold()
+    match = _DICE.search(text)
+    if match and squash(match[0]) in _SAME_DICE[_ZERO_TO_NINE] and "0-9" in squash(text):
+        return _ZERO_TO_NINE
+    return squash(match[0]) if match else ""
+
+
+def names_rolls(cell: Cell) -> bool:
+    return bool(_ROLL_WORD.search(label_text(cell).replace("_", " ")) or dice_in(cell))
+
+
+def choose_dice(option: str, corners: Sequence[Cell], rolls: Sequence[Cell]) -> str:
+    named = option or next(filter(None, map(dice_in, corners)), "")
+    implied = dice_of_rows(rolls)
+    return implied if not named or squash(named) in _SAME_DICE.get(implied, ()) else named
+
+
+class Scale(NamedTuple):
+    """How rolls follow each other. On d66, 16 is followed by 21: `units` digits run from 1 to 6."""
+
+    units: int = 0
+
+    @classmethod
+    def of(cls, dice: str) -> "Scale":
+        return cls({"d66": 1, "d666": 2}.get(squash(dice).removeprefix("1"), 0))
+
+    def step(self, roll: int, drm: int) -> int:
+        if not self.units:
+            return roll + drm
+        carry, digit = divmod(roll % 10 - 1 + drm, 6)
+        return Scale(self.units - 1).step(roll // 10, carry) * 10 + digit + 1
+
+    def within(self, span: Span) -> Span | None:
+        """The span narrowed to rolls that exist, if it holds any."""
+        low, high = span
+        while low <= high and not self._has(low):
+            low += 1
+        while low <= high and not self._has(high):
+            high -= 1
+        return Span(low, high) if low <= high else None
+
+    def _has(self, roll: float) -> bool:
+        return not isfinite(roll) or all(1 <= roll // 10**place % 10 <= 6 for place in range(self.units))
+
+
+def in_words(span: Span) -> str:
+    low, high = span
+    if low == high:
+        return f"roll {low}"
+    if isfinite(low):
+        return f"rolls {low} to {high}" if isfinite(high) else f"rolls of {low} or more"
+    return f"rolls of {high} or less" if isfinite(high) else "any roll"

@@ -1,0 +1,138 @@
+"""A results table, read and ready to look up."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from warsheet.core.caches import ChargedCache
+from warsheet.core.cells import Cell, Grid, show
+from warsheet.core.errors import InputError
+from warsheet.core.limits import spend
+from warsheet.core.numbers import Number, parse_number
+from warsheet.core.words import listing, quote, suggest
+from warsheet.dice.dates import DATE_REMEDY, looks_like_date
+from warsheet.dice.distribution import Distribution
+from warsheet.dice.spans import Span
+from warsheet.tables.ladder import Ladder
+from warsheet.tables.results import Column, result_key
+from warsheet.tables.rolls import Scale
+
+_ASK_FOR_DICE = "write them in the corner cell, or add an option such as dice=2d6"
+
+
+class Headed(NamedTuple):
+    """The columns under one heading row, in their printed order."""
+
+    ladder: Ladder
+    columns: tuple[Column, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`grid` is a tidy copy, without titles, notes or spacers, that reads as the same table.
+
+    Its first len(heading_names) rows are headings and its first column is the rolls; or, if `listed`, it
+    has a heading row and then column, rolls, result. `dice` is notation, or empty if they are not known.
+    `results` holds each result as first printed, by its `result_key`. `faults` leave the rest usable.
+    """
+
+    grid: Grid
+    listed: bool
+    heading_names: tuple[str, ...]
+    headed: Headed | None
+    dice: str
+    known_roll: Distribution | None
+    scale: Scale
+    extent: Span
+    results: dict[str, Cell]
+    faults: tuple[str, ...]
+    _named: dict[str, tuple[Cell, ...]] = field(default_factory=dict)
+
+    def _chosen(self) -> Headed:
+        if self.headed is None:
+            names = listing([quote(name) for name in self.heading_names[:12]])
+            raise InputError(f"The table has several heading rows; add the option heading= with {names}.")
+        return self.headed
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        return self._chosen().columns
+
+    @property
+    def kind(self) -> str:
+        """odds, difference or percent."""
+        return self._chosen().ladder.kind
+
+    def column(self, attack: Number, defence: Number, shift: int = 0) -> Column:
+        ladder, columns = self.headed or self._chosen()
+        return columns[ladder.place(attack, defence, shift)]
+
+    def roll(self) -> Distribution:
+        if self.known_roll is None:
+            raise InputError(f"The table's rows do not tell its dice; {_ASK_FOR_DICE}.")
+        return self.known_roll
+
+    def result(self, column: Column, roll: int, drm: int = 0) -> Cell:
+        """The result of dice really rolled, as printed."""
+        if self.dice and roll not in self.roll():
+            raise InputError(
+                f"{quote(self.dice)} cannot roll {roll}; give the bare roll, and any modifier as drm."
+            )
+        low, high = self.extent
+        if self.listed and not self.dice and low <= roll <= high and not low <= roll + drm <= high:
+            raise InputError(
+                f"The modified roll is off the list, and the dice are not known; {_ASK_FOR_DICE}."
+            )
+        return column.result(self.scale.step(roll, drm))
+
+    def weights(self, column: Column, drm: int = 0) -> dict[Cell, int]:
+        """The weight of each result that can come up, lowest roll first, out of `roll().total`. Read only."""
+        return _weights.get((self, column, drm))
+
+    def chance(self, column: Column, results: Sequence[Cell], drm: int = 0) -> float:
+        """The chance of any of these results, as `named` gives them."""
+        weights = _weights.get((self, column, drm))
+        ways = 0
+        for result in results:
+            ways += weights.get(result, 0)
+        return ways / self.roll().total
+
+    def named(self, typed: str) -> tuple[Cell, ...]:
+        """The results that "DE" or "DE|DR" names. A slip of the pen is an error, not a chance of 0."""
+        if (results := self._named.get(typed)) is None:
+            results = self._look_up(typed)
+            if len(self._named) < 4 * len(self.results):
+                self._named[typed] = results
+        return results
+
+    def _look_up(self, typed: str) -> tuple[Cell, ...]:
+        number = parse_number(typed)
+        if looks_like_date(typed) or (
+            isinstance(number, int) and looks_like_date(number) and typed not in self.results.values()
+        ):
+            raise InputError(f"result is {typed}: the sheet turned it into a date; {DATE_REMEDY}.")
+        names = [typed] if result_key(typed) in self.results else typed.split("|")
+        for name in names:
+            if result_key(name) not in self.results:
+                known = [show(result) for result in self.results.values()][:200]
+                spend(20 * len(known), "Looking for so many unknown results", "mend their spelling")
+                raise InputError(f"The table has no result {quote(name)}; {suggest(name, known)}")
+        return tuple(dict.fromkeys(self.results[result_key(name)] for name in names))
+
+
+def _weigh(asked: tuple[Table, Column, int]) -> dict[Cell, int]:
+    table, column, drm = asked
+    roll = table.roll()
+    spend(len(roll) * (1 + table.scale.units), "Working out this many odds", "use smaller ranges")
+    printed: dict[Cell, int] = {}
+    for value, weight in roll.items():
+        result = column.result(table.scale.step(value, drm))
+        printed[result] = printed.get(result, 0) + weight
+    weights: dict[Cell, int] = {}
+    for result, weight in printed.items():
+        first = table.results[result_key(result)]
+        weights[first] = weights.get(first, 0) + weight
+    return weights
+
+
+_weights = ChargedCache(_weigh, 4096)
