@@ -1,0 +1,78 @@
+"""What the three hosts' installers have in common."""
+
+import sys
+from collections.abc import Sequence
+from enum import Enum
+from importlib import import_module
+from pathlib import Path
+from typing import NamedTuple, Protocol, cast
+
+from warsheet.core.errors import FileError, InputError
+from warsheet.core.words import listing, quote, squash
+
+INSTALLABLE = ("excel", "lite", "libreoffice")
+
+
+class Health(Enum):
+    WELL = "ok"
+    NOTE = "note"
+    FAULT = "FAULT"
+
+
+class Finding(NamedTuple):
+    """One line of `warsheet doctor`. A fault's text ends with its remedy."""
+
+    health: Health
+    text: str
+
+
+class Installer(Protocol):
+    """A host's `install` module. `folder` replaces the usual place; the lines returned are for the user."""
+
+    def install(self, folder: Path | None) -> Sequence[str]: ...
+
+    def uninstall(self, folder: Path | None) -> Sequence[str]: ...
+
+    def examine(self, folder: Path | None) -> Sequence[Finding]: ...
+
+
+def read_host(typed: str, known: Sequence[str]) -> str:
+    if squash(typed) not in known:
+        raise InputError(f"{quote(typed)} is not a host for this command; choose {listing(known)}.")
+    return squash(typed)
+
+
+def installer(host: str) -> Installer:
+    return cast(Installer, import_module(f"warsheet.hosts.{read_host(host, INSTALLABLE)}.install"))
+
+
+def python_command(module: str) -> list[str]:
+    """Runs `module` deaf to the host's PYTHON* variables, and without the current folder on the import path.
+
+    The current folder may be the one that a received workbook came in.
+    """
+    return [sys.executable, "-E", "-P", "-m", module]
+
+
+def quiet_interpreter() -> Path:
+    """This Python; on Windows, its twin that opens no black window. A link is kept: it marks the environment."""
+    twin = Path(sys.executable).with_name("pythonw.exe")
+    return twin if twin.is_file() else Path(sys.executable)
+
+
+def remove_files(*paths: Path) -> bool:
+    """Delete those of the files that exist, and say whether there was any."""
+    present = [path for path in paths if path.is_file()]
+    for path in present:
+        try:
+            path.unlink()
+        except OSError as error:
+            raise FileError(
+                f"{path} cannot be removed ({error.strerror}); close the spreadsheet program and retry."
+            ) from None
+    return bool(present)
+
+
+def remove_if_empty(folder: Path) -> None:
+    if folder.is_dir() and not any(folder.iterdir()):
+        folder.rmdir()

@@ -1,0 +1,137 @@
+' Written by warsheet. "warsheet install libreoffice" replaces this module: keep your own macros in another.
+Option Explicit
+
+Const WarsheetPython = "$python"
+Const WarsheetOptions = "$options"
+
+Global WarsheetLine As Object
+Global WarsheetFailedAt As Double
+
+' The form of the messages is set out in warsheet's hosts/libreoffice/server.py.
+Function WarsheetCall(sName, aArguments)
+    Dim sCall As String, sAnswer As String, n As Long
+    sCall = sName
+    For n = 0 To UBound(aArguments)
+        sCall = sCall & Chr(0) & WarsheetWriteValue(aArguments(n))
+    Next
+    If Not IsNull(WarsheetLine) Then sAnswer = WarsheetAsk(sCall)
+    ' Without the pause of ten seconds, a broken set-up would start Python once for every cell.
+    If sAnswer = "" And Abs(CDbl(Now) - WarsheetFailedAt) * 86400 > 10 Then
+        If WarsheetConnect() Then sAnswer = WarsheetAsk(sCall)
+        If sAnswer = "" Then WarsheetFailedAt = CDbl(Now)
+    End If
+    If sAnswer <> "" Then
+        WarsheetCall = WarsheetReadValue(Split(sAnswer, Chr(0)))
+    ElseIf sName = "WG_WHY" Then
+        WarsheetCall = "LibreOffice cannot start warsheet; run: warsheet doctor"
+    Else
+        WarsheetCall = WarsheetError(525)
+    End If
+End Function
+
+Function WarsheetConnect() As Boolean
+    Dim sNote As String, sAddress As String, nFile As Integer, aAddress
+    On Error GoTo Failed
+    sNote = CreateUnoService("com.sun.star.util.PathSubstitution").substituteVariables("$$(user)", True)
+    sNote = sNote & "/warsheet-port.txt"
+    If FileExists(sNote) Then Kill sNote
+    Shell(WarsheetPython, 0, WarsheetOptions & " """ & ConvertFromURL(sNote) & """", True)
+    nFile = FreeFile
+    Open sNote For Input As #nFile
+    If Not EOF(nFile) Then Line Input #nFile, sAddress
+    Close #nFile
+    Kill sNote
+    aAddress = Split(sAddress, " ")
+    If UBound(aAddress) <> 1 Then Exit Function
+    WarsheetLine = CreateUnoService("com.sun.star.connection.Connector").connect( _
+        "socket,host=127.0.0.1,port=" & aAddress(0) & ",tcpNoDelay=1")
+    WarsheetLine.write(WarsheetBytes(aAddress(1)))
+    WarsheetConnect = True
+Failed:
+End Function
+
+Function WarsheetAsk(sCall As String) As String
+    Dim aBytes, nSize As Long, oText
+    On Error GoTo Failed
+    WarsheetLine.write(WarsheetBytes(sCall))
+    WarsheetLine.write(Array(-1))
+    aBytes = Array()
+    WarsheetLine.read(aBytes, 4)
+    nSize = ((CLng(aBytes(0)) * 128 + aBytes(1)) * 128 + aBytes(2)) * 128 + aBytes(3)
+    If WarsheetLine.read(aBytes, nSize) < nSize Then GoTo Failed
+    oText = CreateUnoService("com.sun.star.io.TextInputStream")
+    oText.setInputStream(com.sun.star.io.SequenceInputStream.createStreamFromSequence(aBytes))
+    WarsheetAsk = oText.readString(Array(), False)
+    Exit Function
+Failed:
+    WarsheetLine = Nothing
+End Function
+
+Function WarsheetBytes(ByVal sText As String)
+    Dim oBytes, oText
+    oBytes = CreateUnoService("com.sun.star.io.SequenceOutputStream")
+    oText = CreateUnoService("com.sun.star.io.TextOutputStream")
+    oText.setOutputStream(oBytes)
+    oText.writeString(sText)
+    WarsheetBytes = oBytes.getWrittenBytes()
+End Function
+
+Function WarsheetWriteValue(vValue) As String
+    Dim nRows As Long, nColumns As Long, nDown As Long, nAcross As Long, n As Long
+    If Not IsArray(vValue) Then
+        WarsheetWriteValue = "0" & Chr(0) & "0" & Chr(0) & WarsheetWriteCell(vValue)
+        Exit Function
+    End If
+    nRows = UBound(vValue, 1)
+    nColumns = UBound(vValue, 2)
+    Dim aFields(nRows * nColumns + 1) As String
+    aFields(0) = nRows
+    aFields(1) = nColumns
+    n = 2
+    For nDown = 1 To nRows
+        For nAcross = 1 To nColumns
+            If Not IsEmpty(vValue(nDown, nAcross)) Then aFields(n) = WarsheetWriteCell(vValue(nDown, nAcross))
+            n = n + 1
+        Next
+    Next
+    WarsheetWriteValue = Join(aFields, Chr(0))
+End Function
+
+Function WarsheetWriteCell(vCell) As String
+    If VarType(vCell) = 8 Then
+        WarsheetWriteCell = "s" & vCell
+    ElseIf Not IsEmpty(vCell) Then
+        WarsheetWriteCell = "n" & Str(vCell)
+    End If
+End Function
+
+Function WarsheetReadValue(aFields)
+    Dim nColumns As Long, n As Long
+    nColumns = CLng(aFields(1))
+    If nColumns = 0 Then
+        WarsheetReadValue = WarsheetReadCell(aFields(2))
+        Exit Function
+    End If
+    Dim aTable(CLng(aFields(0)) - 1, nColumns - 1)
+    For n = 0 To UBound(aFields) - 2
+        aTable(n \ nColumns, n Mod nColumns) = WarsheetReadCell(aFields(n + 2))
+    Next
+    WarsheetReadValue = aTable
+End Function
+
+Function WarsheetReadCell(ByVal sField As String)
+    Select Case Left(sField, 1)
+        Case "n": WarsheetReadCell = Val(Mid(sField, 2))
+        Case "e": WarsheetReadCell = WarsheetError(CLng(Mid(sField, 2)))
+        Case Else: WarsheetReadCell = Mid(sField, 2)
+    End Select
+End Function
+
+' Calc keeps an error as a NaN whose low bits are its number. Nothing else gets through Basic as an error.
+Function WarsheetError(nNumber As Long) As Double
+    Dim oData, aBytes
+    aBytes = Array(127, -8, 0, 0, 0, 0, nNumber \ 256, (nNumber + 128) Mod 256 - 128)
+    oData = CreateUnoService("com.sun.star.io.DataInputStream")
+    oData.setInputStream(com.sun.star.io.SequenceInputStream.createStreamFromSequence(aBytes))
+    WarsheetError = oData.readDouble()
+End Function

@@ -1,0 +1,126 @@
+"""Answers one LibreOffice over a connection on this computer, and ends when that closes.
+
+A message is UTF-8 fields with NUL between them. A value is its rows and columns (0 and 0 for one that is not
+a range), then its cells: nothing for a blank, or `s` and text, `n` and a number, `e` and Calc's error number.
+A call is a name and values, ended by the byte 255. An answer is one value, after its length in four 7-bit
+bytes. A profile keeps the Basic that was installed, so this form must last.
+"""
+
+import math
+import secrets
+import socket
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from warsheet.core.cells import Cell, CellError
+from warsheet.hosts.installers import python_command
+
+SERVER = "warsheet.hosts.libreoffice.server"
+
+_END = b"\xff"
+_SECONDS_TO_CONNECT = 60
+_VALUE_ERROR = 519
+_ERROR_NUMBERS = {"#NULL!": 521, "#DIV/0!": 532, "#REF!": 524, "#NAME?": 525, "#NUM!": 503, "#N/A": 32767}
+
+
+def _read_cell(field: str) -> Cell:
+    if not field.startswith("n"):
+        return field[1:] if field else None
+    with suppress(ValueError):
+        if math.isfinite(number := float(field[1:])):
+            return number
+    # An error inside an array. Calc has noted which, and shows that one whatever we answer.
+    return CellError("#VALUE!")
+
+
+def _read_values(fields: Iterator[str]) -> Iterator[Any]:
+    for rows in fields:
+        across = range(int(next(fields)))
+        grid = [[_read_cell(next(fields)) for _ in across] for _ in range(int(rows))]
+        yield grid or _read_cell(next(fields))
+
+
+def _write_cell(cell: Cell) -> str:
+    if isinstance(cell, CellError):
+        return f"e{_ERROR_NUMBERS.get(cell.code, _VALUE_ERROR)}"
+    return f"s{cell or ''}" if cell is None or isinstance(cell, str) else f"n{float(cell)!r}"
+
+
+def _value(call: bytes) -> Cell | list[list[Cell]]:
+    from warsheet.functions.catalogue import CATALOGUE
+
+    name, *fields = call.decode(errors="replace").split("\0")
+    if name not in CATALOGUE:
+        return CellError("#NAME?")
+    try:
+        arguments = list(_read_values(iter(fields)))
+        # Basic drops surplus arguments silently, so each wrapper takes one too many, which should be missing.
+        if arguments[-1] is None:
+            arguments.pop()
+        return CATALOGUE[name].answer(arguments).value
+    except Exception:
+        # A garbled call or a fault of ours must cost one cell, not every cell after it.
+        return CellError("#VALUE!")
+
+
+def answer(call: bytes) -> bytes:
+    value = _value(call)
+    if isinstance(value, list):
+        fields = [str(len(value)), str(len(value[0])), *(_write_cell(cell) for row in value for cell in row)]
+    else:
+        fields = ["0", "0", _write_cell(value)]
+    body = "\0".join(fields).encode(errors="replace")
+    return bytes(len(body) >> shift & 127 for shift in (21, 14, 7, 0)) + body
+
+
+def _messages(connection: socket.socket) -> Iterator[bytes]:
+    """Basic waits for each answer, so a message never has another behind it."""
+    pending = bytearray()
+    while received := connection.recv(1 << 16):
+        pending += received
+        if received.endswith(_END):
+            yield bytes(pending[:-1])
+            pending.clear()
+
+
+def serve() -> None:
+    """Print the port and a password, then serve the first caller who knows both."""
+    password = secrets.token_hex(16)
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.settimeout(_SECONDS_TO_CONNECT)
+        print(listener.getsockname()[1], password, flush=True)
+        while True:
+            connection = listener.accept()[0]
+            connection.settimeout(_SECONDS_TO_CONNECT)
+            if connection.recv(len(password)) == password.encode():
+                break
+            connection.close()
+    with connection:
+        connection.settimeout(None)
+        for call in _messages(connection):
+            connection.sendall(answer(call))
+
+
+def launch(note: Path) -> None:
+    """Leave a server running and its address in `note`. Basic can wait for a program to end, not to be ready."""
+    server = subprocess.Popen(
+        python_command(SERVER),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
+    assert server.stdout
+    note.touch(mode=0o600)
+    note.write_bytes(server.stdout.readline())
+
+
+if __name__ == "__main__":
+    if sys.argv[1:]:
+        launch(Path(sys.argv[1]))
+    else:
+        serve()

@@ -1,0 +1,103 @@
+"""Real, headless LibreOffice in a scratch profile of its own, so that tests may run side by side.
+
+office = LibreOffice(tmp_path)                    # add_in=False: as someone without warsheet has it
+with office.open(path) as book:
+    book["Combat!C5"] = "Heavy knight"            # text, a number, None, or "=FORMULA(1;2)"
+    book["Combat!F9"], book["odds"]               # a value or CellError; a defined name will do
+    book.rows("Combat!A1:C4")
+office.convert(path, "pdf")                       # or "csv" (the first sheet), "xlsx", "ods"
+"""
+
+import json
+import os
+import subprocess
+import tempfile
+import threading
+from contextlib import contextmanager
+from pathlib import Path
+
+from tests.support.required import missing
+from warsheet.core.cells import CellError
+from warsheet.hosts.libreoffice import office
+from warsheet.hosts.libreoffice.install import add_to_profile
+
+FILTERS = {"xlsx": "Calc MS Excel 2007 XML", "ods": "calc8", "pdf": "calc_pdf_Export"}
+UTF8_CSV = "csv:Text - txt - csv (StarCalc):44,34,76"
+SECONDS_TO_LIVE = 240
+DRIVER_MODULE = """<script:module xmlns:script="http://openoffice.org/2000/script" script:name="Module1">
+Sub Main
+    oFactory = CreateUnoService("com.sun.star.loader.Python").activate("Driver", "", "{url}", Nothing)
+    oFactory.createInstanceWithContext(GetDefaultContext()).execute(Array())
+End Sub</script:module>"""
+
+
+def soffice():
+    return office.find_program() or missing("LibreOffice is not installed")
+
+
+class Book:
+    def __init__(self, process):
+        self._process = process
+
+    def order(self, *words):
+        print(json.dumps(words), file=self._process.stdin, flush=True)
+        line = next((line for line in self._process.stdout if line.startswith("reply:")), None)
+        assert line, f"LibreOffice ended or hung during {words}; is python3-uno installed?"
+        reply = json.loads(line.removeprefix("reply:"))
+        assert "fault" not in reply, f"{words}: {reply['fault']}"
+        return reply["value"]
+
+    def __setitem__(self, reference, value):
+        self.order("put", reference, value)
+
+    def __getitem__(self, reference):
+        return self.rows(reference)[0][0]
+
+    def rows(self, reference):
+        return [
+            [CellError(cell["error"]) if isinstance(cell, dict) else cell for cell in row]
+            for row in self.order("rows", reference)
+        ]
+
+    def recalculate(self):
+        """Every formula, so that no value saved in the file can pass for a live one."""
+        self.order("recalculate")
+
+    def save(self, path):
+        self.order("save", path.absolute().as_uri(), FILTERS[path.suffix[1:]])
+
+
+class LibreOffice:
+    def __init__(self, folder, add_in=True):
+        self.program = soffice()
+        self.folder = Path(tempfile.mkdtemp(prefix="office", dir=folder))
+        self.profile = self.folder / "profile"
+        office.run(self.program, self.profile, "--terminate_after_init")
+        if add_in:
+            add_to_profile(self.program, self.profile)
+
+    def convert(self, path, kind):
+        target = Path(tempfile.mkdtemp(dir=self.folder), f"{path.stem}.{kind}")
+        how = UTF8_CSV if kind == "csv" else kind
+        office.run(self.program, self.profile, "--convert-to", how, "--outdir", target.parent, path)
+        assert target.is_file(), f"LibreOffice could not convert {path}"
+        return target
+
+    @contextmanager
+    def open(self, path):
+        driver = Path(__file__).with_name("calc_driver.py").absolute().as_uri()
+        (self.profile / "user/basic/Standard/Module1.xba").write_text(DRIVER_MODULE.format(url=driver))
+        command = [*office.headless(self.program, self.profile), "macro:///Standard.Module1.Main"]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        # LibreOffice's Python, which the driver needs, takes its library from the first python3 on PATH.
+        environment = os.environ | {"PATH": os.defpath}
+        process = subprocess.Popen(command, env=environment, encoding="utf-8", errors="replace", **pipes)
+        watchdog = threading.Timer(SECONDS_TO_LIVE, process.terminate)
+        watchdog.start()
+        try:
+            book = Book(process)
+            book.order("load", path.absolute().as_uri())
+            yield book
+        finally:
+            process.communicate()
+            watchdog.cancel()
