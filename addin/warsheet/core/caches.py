@@ -12,14 +12,16 @@ from warsheet.core.limits import WORK_BUDGET, Budget, _spent
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
 
-# Memory grows with work, so this bounds the bytes held as the size bounds the count.
-_MOST_STEPS_HELD = 2 * WORK_BUDGET
+_MOST_BYTES = 80_000_000
+# A guess at a result's size, where nothing better is known.
+_BYTES_PER_STEP = 8
 
 
 @dataclass(slots=True)
 class _Entry(Generic[Value]):
     value: Value | WarsheetError
     steps: float
+    size: int
     payer: list[float]
 
 
@@ -27,14 +29,18 @@ class ChargedCache(Generic[Key, Value]):
     """Remembers what `work` gives or raises for each key.
 
     Each worksheet call pays once for each key, warm or cold; otherwise a call that the budget refused
-    would pass on a second try. `work` must not itself use a charged cache.
+    would pass on a second try. So if `work` uses another charged cache, have the call pay that one first.
+    At most `size` results are kept, and fewer if they are large; `bytes_of` tells how large one is.
     """
 
-    def __init__(self, work: Callable[[Key], Value], size: int) -> None:
+    def __init__(
+        self, work: Callable[[Key], Value], size: int, bytes_of: Callable[[Value], int] | None = None
+    ) -> None:
         self._work = work
         self._size = size
+        self._bytes_of = bytes_of
         self._entries: OrderedDict[Key, _Entry[Value]] = OrderedDict()
-        self._steps = 0.0
+        self._bytes = 0
         self._lock = Lock()
 
     def get(self, key: Key) -> Value:
@@ -68,16 +74,18 @@ class ChargedCache(Generic[Key, Value]):
             raise
         except WarsheetError as error:
             value = error
-        entry = _Entry(value, spent[0] - before, spent)
+        steps = spent[0] - before
+        measured = self._bytes_of(value) if self._bytes_of and not isinstance(value, WarsheetError) else 0
+        entry = _Entry(value, steps, measured or int(steps * _BYTES_PER_STEP), spent)
         with self._lock:
             if key not in self._entries:
                 self._entries[key] = entry
-                self._steps += entry.steps
-            while len(self._entries) > self._size or self._steps > _MOST_STEPS_HELD:
-                self._steps -= self._entries.popitem(last=False)[1].steps
+                self._bytes += entry.size
+            while len(self._entries) > self._size or self._bytes > _MOST_BYTES:
+                self._bytes -= self._entries.popitem(last=False)[1].size
         return entry
 
     def cache_clear(self) -> None:
         with self._lock:
             self._entries.clear()
-            self._steps = 0.0
+            self._bytes = 0

@@ -37,4 +37,4 @@ def fresh_roll_of(text: str) -> Distribution:
     return roll.plus(int(plain[3] + plain[4])) if plain[3] else roll
 
 
-_rolls = ChargedCache(fresh_roll_of, 2048)
+_rolls = ChargedCache(fresh_roll_of, 2048, lambda roll: len(roll) * (120 + roll.total.bit_length() // 4))

@@ -1,8 +1,7 @@
 """Opposed rolls: each side throws its own dice, and the scores are compared."""
 
-from functools import lru_cache
 from math import inf
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from warsheet.core.caches import ChargedCache
 from warsheet.core.cells import Cell, show
@@ -11,7 +10,7 @@ from warsheet.core.numbers import parse_number, read_whole
 from warsheet.core.words import quote, squash
 from warsheet.dice.cost import charge, product_steps
 from warsheet.dice.dates import DATE_REMEDY, looks_like_date
-from warsheet.dice.distribution import Distribution
+from warsheet.dice.distribution import Distribution, certain
 from warsheet.dice.notation import roll_of
 from warsheet.dice.spans import Span
 from warsheet.dice.targets import Target, parse_target
@@ -29,24 +28,14 @@ _OUTCOMES: dict[str, Outcome] = {
 }
 _D6 = Distribution.even(1, 6)
 
-
-class Side(NamedTuple):
-    """The bonus is kept apart, so that every pair of factors with one difference shares its work."""
-
-    roll: Distribution
-    bonus: int = 0
+# Dice notation, or a bare number N for d6+N.
+Side: TypeAlias = str | int
 
 
 def read_side(cell: Cell, name: str) -> Side:
-    """Dice, or a bare number N for d6+N."""
-    if isinstance(cell, str) and not _is_number(cell):
-        return Side(roll_of(cell))
-    return Side(_D6, read_whole(cell, name))
-
-
-@lru_cache(maxsize=256)
-def _is_number(text: str) -> bool:
-    return parse_number(text) is not None
+    if isinstance(cell, str) and parse_number(cell) is None:
+        return cell
+    return certain(read_whole(cell, name)).values[0]
 
 
 def read_outcome(cell: Cell, name: str) -> Outcome:
@@ -63,37 +52,46 @@ def read_outcome(cell: Cell, name: str) -> Outcome:
 
 
 def opposed_chance(a: Side, b: Side, outcome: Outcome) -> float:
-    if outcome == "doubled":
-        return _doubles.get((b, a))
-    if isinstance(outcome, str):
-        return _doubles.get((a, b))
-    return _margins.get((a.roll, b.roll, a.bonus - b.bonus, outcome))
+    # A bonus is kept apart from its die, so that all factors with one difference share their work.
+    a_dice, a_bonus = (_paid_for(a), 0) if isinstance(a, str) else ("", a)
+    b_dice, b_bonus = (_paid_for(b), 0) if isinstance(b, str) else ("", b)
+    if not isinstance(outcome, str):
+        return _margins.get((a_dice, b_dice, a_bonus - b_bonus, outcome))
+    if outcome == "doubles":
+        return _doubles.get((a_dice, b_dice, a_bonus, b_bonus))
+    return _doubles.get((b_dice, a_dice, b_bonus, a_bonus))
 
 
-def _charge(a: Distribution, b: Distribution, spans: int) -> None:
+def _paid_for(dice: str) -> str:
+    roll_of(dice)
+    return dice
+
+
+def _rolls(a_dice: str, b_dice: str, spans: int) -> tuple[Distribution, Distribution]:
+    """Both rolls, once the work of comparing them is charged. No dice stands for the plain d6."""
+    a, b = (roll_of(dice) if dice else _D6 for dice in (a_dice, b_dice))
     charge(len(a) * (1 + spans) * (0.6 + product_steps(a.total.bit_length(), b.total.bit_length())))
+    return a, b
 
 
-def _margin_chance(contest: tuple[Distribution, Distribution, int, Target]) -> float:
-    a, b, lead, target = contest
-    _charge(a, b, len(target))
+def _margin_chance(contest: tuple[str, str, int, Target]) -> float:
+    a_dice, b_dice, lead, target = contest
+    a, b = _rolls(a_dice, b_dice, len(target))
     ways = sum(
-        [
-            weight * b.weight_between(score + lead - high, score + lead - low)
-            for low, high in target
-            for score, weight in a.items()
-        ]
+        weight * b.weight_between(score + lead - high, score + lead - low)
+        for low, high in target
+        for score, weight in a.items()
     )
     return ways / (a.total * b.total)
 
 
-def _doubling_chance(contest: tuple[Side, Side]) -> float:
-    (a, a_bonus), (b, b_bonus) = contest
-    _charge(a, b, 1)
-    scores = [(value + a_bonus, weight) for value, weight in a.items()]
-    ways = sum(
-        weight * b.weight_between(-inf, min(score - 1, score // 2) - b_bonus) for score, weight in scores
-    )
+def _doubling_chance(contest: tuple[str, str, int, int]) -> float:
+    a_dice, b_dice, a_bonus, b_bonus = contest
+    a, b = _rolls(a_dice, b_dice, 1)
+    ways = 0
+    for value, weight in a.items():
+        score = value + a_bonus
+        ways += weight * b.weight_between(-inf, min(score - 1, score // 2) - b_bonus)
     return ways / (a.total * b.total)
 
 

@@ -5,7 +5,6 @@ from typing import Annotated, Any
 
 from warsheet.core.cells import CellError, Grid, is_blank, pass_on_errors, show, to_grid, trim
 from warsheet.core.errors import BudgetError, MissingError, WarsheetError
-from warsheet.core.numbers import parse_number
 from warsheet.core.words import squash
 from warsheet.dice.notation import roll_of
 from warsheet.functions.arguments import raw, text
@@ -17,6 +16,7 @@ from warsheet.tables.reading import table_faults
 
 # A cell holds 32,767 characters.
 _LONGEST_REPORT = 30_000
+_NAME = re.compile(r"[^\W\d]{2}[\w -]*\.[\w -]+")
 _DICE = re.compile(r"(?<![a-z])d[\d%f{]")
 
 
@@ -56,39 +56,36 @@ def _error_cells(grid: Grid) -> list[str]:
 
 
 def _faults(grid: Grid, filled: Grid, options: str) -> list[str]:
-    places = [
-        (down, across)
-        for down, row in enumerate(filled)
-        for across, cell in enumerate(row)
+    texts = {
+        (down, across): show(cell)
+        for down, row in enumerate(filled, 1)
+        for across, cell in enumerate(row, 1)
         if not is_blank(cell)
-    ]
-    first = filled[places[0][0]][places[0][1]]
-    if len(places) == 1 and (_is_dice(show(first)) or parse_number(first) is not None):
-        roll_of(show(first))
+    }
+    first = next(iter(texts.values()))
+    if len(texts) == 1 and _is_dice(first):
+        roll_of(first)
         return []
-    if len(filled) == 1 or len(filled[0]) == 1:
-        texts = {(down, across): show(filled[down][across]) for down, across in places}
-        if sum(map(_is_dice, texts.values())) * 2 > len(texts) and _is_dice(show(first)):
-            return [fault for place, dice in texts.items() for fault in _dice_faults(dice, *place)]
+    in_a_line = len(filled) == 1 or len(filled[0]) == 1
+    if in_a_line and _is_dice(first) and sum(map(_is_dice, texts.values())) * 2 > len(texts):
+        return [fault for place, dice in texts.items() for fault in _dice_faults(dice, *place)]
+    # The rule engine is slow to load, and dice do not need it.
     from warsheet.rules.cells import looks_like_rules, rules_faults
 
-    if len(places) == 1 and "." in show(first):
-        try:
-            return table_faults(table_cells(grid), options)
-        except WarsheetError:
-            if not looks_like_rules(filled):
-                raise
     if looks_like_rules(filled):
         return rules_faults(filled)
-    if len(places) == 1:
-        roll_of(show(first))
+    if len(texts) == 1 and _NAME.fullmatch(first):
+        return table_faults(table_cells(grid), options)
+    if len(texts) == 1:
+        roll_of(first)
+        return []
     if looks_like_modifiers(grid) and not options:
         return [str(fault) for fault in read_modifiers(grid).faults]
     return table_faults(grid, options)
 
 
 def _is_dice(text: str) -> bool:
-    return _DICE.search(squash(text)) is not None and len(text) < 2_000
+    return "\n" not in text and _DICE.search(squash(text)) is not None
 
 
 def _dice_faults(dice: str, down: int, across: int) -> list[str]:
@@ -97,7 +94,7 @@ def _dice_faults(dice: str, down: int, across: int) -> list[str]:
     except BudgetError:
         raise
     except WarsheetError as error:
-        return [f"Row {down + 1}, column {across + 1}: {error}"]
+        return [f"Row {down}, column {across}: {error}"]
     return []
 
 

@@ -1,12 +1,11 @@
 """Worksheet functions: the odds of any dice."""
 
 from fractions import Fraction
-from math import inf
 from typing import Annotated
 
 from warsheet.core.cells import Cell
 from warsheet.dice.notation import roll_of
-from warsheet.dice.opposed import WIN, Outcome, opposed_chance, read_outcome, read_side
+from warsheet.dice.opposed import WIN, Outcome, Side, opposed_chance, read_outcome, read_side
 from warsheet.dice.targets import passing_weight, read_target
 from warsheet.functions.arguments import Arg, text
 from warsheet.functions.examples import Example
@@ -48,9 +47,10 @@ def wg_dist(dice: Dice) -> list[list[Cell]]:
     """
     roll = roll_of(dice)
     rows: list[list[Cell]] = [["Value", "Chance", "At least", "At most"]]
+    below, total = 0, roll.total
     for value, weight in roll.items():
-        weights = (weight, roll.weight_between(value, inf), roll.weight_between(-inf, value))
-        rows.append([value, *(ways / roll.total for ways in weights)])
+        rows.append([value, weight / total, (total - below) / total, (below + weight) / total])
+        below += weight
     return rows
 
 
@@ -60,8 +60,8 @@ def wg_dist(dice: Dice) -> list[list[Cell]]:
     Example(("2d6", "d10+1", ">=3"), 14 / 45, "Any dice, and a test on the margin."),
 )
 def wg_opposed(
-    a: Annotated[Cell, Arg("Your side's dice, or a bare number N for d6+N.")],
-    b: Annotated[Cell, Arg("The other side's dice, or a bare number N for d6+N.")],
+    a: Annotated[Side, Arg("Your side's dice, or a bare number N for d6+N.", read=read_side)],
+    b: Annotated[Side, Arg("The other side's dice, or a bare number N for d6+N.", read=read_side)],
     outcome: Annotated[
         Outcome,
         Arg(
@@ -74,4 +74,4 @@ def wg_opposed(
 
     To double is to win with at least twice the other side's score.
     """
-    return opposed_chance(read_side(a, "a"), read_side(b, "b"), outcome)
+    return opposed_chance(a, b, outcome)

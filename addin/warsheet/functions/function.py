@@ -2,22 +2,12 @@
 
 import inspect
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
-from functools import wraps
+from functools import partial, wraps
+from itertools import chain, repeat
 from typing import Any, NamedTuple, get_type_hints
 
-from warsheet.core.cells import (
-    Cell,
-    CellError,
-    Grid,
-    is_blank,
-    is_range,
-    pass_on_errors,
-    to_cell,
-    to_grid,
-    trim,
-)
+from warsheet.core.cells import Cell, CellError, is_range
 from warsheet.core.errors import (
     BudgetError,
     InputError,
@@ -27,33 +17,11 @@ from warsheet.core.errors import (
     WarsheetError,
 )
 from warsheet.core.limits import MAX_RESULT_CELLS, Budget, spend
-from warsheet.functions.arguments import Arg, Shape
+from warsheet.functions.arguments import Shape
 from warsheet.functions.examples import Example
+from warsheet.functions.parameters import PLAIN, Elements, Parameter, in_rows, only_cell, size_of
 
 _STEPS_PER_ELEMENT = 4
-
-
-@dataclass(frozen=True)
-class Parameter:
-    name: str
-    arg: Arg
-    optional: bool
-    default: Any
-
-    def read_one(self, cell: Cell) -> Any:
-        if type(cell) is CellError:
-            pass_on_errors([[cell]], self.name)
-        # Hosts differ on whether a skipped argument arrives as a blank, "" or 0.
-        if self.optional and (cell == 0 or is_blank(cell)):
-            return self.default
-        if is_blank(cell):
-            raise MissingError(f"{self.name} is blank; fill it in.")
-        return self.arg.read(cell, self.name)
-
-    def read_range(self, value: Any) -> Grid:
-        grid = to_grid(value)
-        pass_on_errors(grid, self.name)
-        return grid
 
 
 class Answer(NamedTuple):
@@ -83,12 +51,17 @@ class Function:
             for name, given in self._signature.parameters.items()
         )
         self._required = sum(not parameter.optional for parameter in self.parameters)
+        self._readers = tuple(map(_readers_of, self.parameters))
         self.api = self._python_function()
 
     @property
     def usage(self) -> str:
         names = (f"[{p.name}]" if p.optional else p.name for p in self.parameters)
         return f"{self.name}({', '.join(names)})"
+
+    def cache_clear(self) -> None:
+        for parameter in self.parameters:
+            parameter.cache_clear()
 
     def answer(self, arguments: Sequence[Any]) -> Answer:
         """The call as a host makes it: bad input gives an error value, never an exception."""
@@ -100,8 +73,8 @@ class Function:
             return Answer(CellError(error.code), str(error))
         if type(value) is not list:
             return Answer(_plain(value))
-        failure = _first_failure(value)
-        return Answer([[_plain(cell) for cell in row] for row in value], str(failure) if failure else None)
+        rows, failure = _plain_rows(value)
+        return Answer(rows, str(failure) if failure else None)
 
     def _python_function(self) -> Callable[..., Any]:
         @wraps(self.body)
@@ -111,10 +84,11 @@ class Function:
                 arguments = tuple(given.get(parameter.name) for parameter in self.parameters)
             value = self._run(arguments)
             if type(value) is not list:
-                return _plain(value)
-            if failure := _first_failure(value):
+                return value if type(value) in PLAIN else _plain(value)
+            rows, failure = _plain_rows(value)
+            if failure:
                 raise failure
-            return [[_plain(cell) for cell in row] for row in value]
+            return rows
 
         return api
 
@@ -123,93 +97,85 @@ class Function:
             fault = MissingError if len(arguments) < self._required else InputError
             raise fault(f"{self.name} was given {len(arguments)} arguments; write {self.usage}.")
         values: list[Any] = []
-        spread: dict[int, Any] = {}
-        for parameter, value in zip(self.parameters, arguments, strict=False):
-            shape = parameter.arg.shape
-            if shape is Shape.RANGE:
-                value = parameter.read_range(value)
-            elif shape is Shape.ONE:
-                if not is_range(value):
-                    value = parameter.read_one(to_cell(value))
-                elif _size(value) == (1, 1):
-                    value = parameter.read_one((to_grid(value) or [[None]])[0][0])
-                else:
-                    spread[len(values)] = value
-            values.append(value)
+        spread = False
+        for (read_cell, read_other), value in zip(self._readers, arguments, strict=False):
+            if type(value) in PLAIN:
+                values.append(read_cell(value))
+            else:
+                values.append(value := read_other(value))
+                spread = spread or type(value) is Elements
         with Budget():
-            return self._spread(values, spread) if spread else self.body(*values)
+            return self._spread(values) if spread else self.body(*values)
 
-    def _spread(self, values: list[Any], spread: dict[int, Any]) -> list[list[Any]]:
+    def _spread(self, values: list[Any]) -> list[list[Any]]:
         """One result for each element, a single row or column being repeated as Excel does."""
+        ranges = {at: value for at, value in enumerate(values) if type(value) is Elements}
         if self.array:
-            name = self.parameters[next(iter(spread))].name
+            name = self.parameters[next(iter(ranges))].name
             raise InputError(f"{self.name} gives a table, so {name} must be one cell, not a range.")
-        filled = {at: trim(to_grid(given)) or [[None]] for at, given in spread.items()}
-        height = max(map(len, filled.values()))
-        width = max(len(grid[0]) for grid in filled.values())
+        height = max(elements.height for elements in ranges.values())
+        width = max(elements.width for elements in ranges.values())
         if height * width > MAX_RESULT_CELLS:
             raise LimitError(
                 f"The result is past the limit of {MAX_RESULT_CELLS:,} cells; use smaller ranges."
             )
         spend(height * width * _STEPS_PER_ELEMENT, "An array this large", "use smaller ranges")
-        read = {
-            at: _stretch(grid, _size(spread[at]), self.parameters[at], height, width)
-            for at, grid in filled.items()
-        }
-        results = []
-        for down in range(height):
-            row = []
-            for across in range(width):
-                try:
-                    for at, grid in read.items():
-                        values[at] = value = grid[down][across]
-                        if isinstance(value, WarsheetError):
-                            raise value.with_traceback(None)
-                    row.append(self.body(*values))
-                except BudgetError:
-                    raise
-                except WarsheetError as error:
-                    row.append(error.with_traceback(None))
-            results.append(row)
-        return results
+        read = {at: elements.stretched(height, width) for at, elements in ranges.items()}
+        kinds = set(map(type, chain.from_iterable(read.values())))
+        unread = any(issubclass(kind, WarsheetError) for kind in kinds)
+        body = partial(_unless_unread, self.body) if unread else self.body
+        calls = map(body, *(read.get(at) or repeat(value) for at, value in enumerate(values)))
+        results: list[Any] = []
+        while True:
+            try:
+                for result in calls:
+                    results.append(result)
+                return in_rows(results, width)
+            except BudgetError:
+                raise
+            except WarsheetError as error:
+                # The calls go on from the next element.
+                results.append(error.with_traceback(None))
 
 
-def _size(given: Sequence[Any]) -> tuple[int, int]:
-    return len(given) or 1, (len(given[0]) if given and is_range(given[0]) else 1) or 1
+def _readers_of(parameter: Parameter) -> tuple[Callable[[Any], Any], Callable[[Any], Any]]:
+    """How a plain cell is read for the parameter, and how anything else is."""
+    if parameter.arg.shape is Shape.RANGE:
+        return parameter.read_range, parameter.read_range
+    if parameter.arg.shape is Shape.RAW:
+        return _as_sent, _as_sent
+
+    def read_other(value: Any) -> Any:
+        if is_range(value) and size_of(value) != (1, 1):
+            return Elements(value, parameter)
+        return parameter.read_one(only_cell(value))
+
+    return parameter.read_one, read_other
 
 
-def _stretch(
-    filled: Grid, size: tuple[int, int], parameter: Parameter, height: int, width: int
-) -> list[list[Any]]:
-    """Only a range given as one row or column repeats: a column with one cell filled so far must not."""
-
-    def read(cell: Cell) -> Any:
-        try:
-            return parameter.read_one(cell)
-        except WarsheetError as error:
-            return error.with_traceback(None)
-
-    blank = read(None)
-    outside = MissingError(f"{parameter.name} is a smaller range than the others; make them the same size.")
-
-    def extend(line: list[Any], given: int, wanted: int, fill: Callable[[Any], Any]) -> list[Any]:
-        if given == 1 == len(line):
-            return line * wanted
-        line = line + [fill(blank)] * (min(given, wanted) - len(line))
-        return line + [fill(outside)] * (wanted - len(line))
-
-    rows = [extend([read(cell) for cell in row], size[1], width, lambda value: value) for row in filled]
-    return extend(rows, size[0], height, lambda value: [value] * width)
+def _as_sent(value: Any) -> Any:
+    return value
 
 
-def _first_failure(rows: list[list[Any]]) -> WarsheetError | None:
-    return next((cell for row in rows for cell in row if isinstance(cell, WarsheetError)), None)
+def _unless_unread(body: Callable[..., Any], *values: Any) -> Any:
+    for value in values:
+        if isinstance(value, WarsheetError):
+            return value
+    return body(*values)
+
+
+def _plain_rows(rows: list[list[Any]]) -> tuple[list[list[Cell]], WarsheetError | None]:
+    """The rows as cells, and the first failure among them."""
+    if PLAIN.issuperset(map(type, chain.from_iterable(rows))):
+        return list(map(list, rows)), None
+    failure = next((cell for row in rows for cell in row if isinstance(cell, WarsheetError)), None)
+    return [[_plain(cell) for cell in row] for row in rows], failure
 
 
 def _plain(value: Any) -> Cell:
     if type(value) is Fraction:
         return value.numerator / value.denominator
-    return CellError(value.code) if isinstance(value, WarsheetError) else value  # type: ignore[no-any-return]
+    return CellError(value.code) if isinstance(value, WarsheetError) else value
 
 
 def worksheet_function(

@@ -10,10 +10,13 @@ from warsheet.core.numbers import Number
 from warsheet.functions.arguments import cells, number, text, whole
 from warsheet.functions.examples import Example
 from warsheet.functions.function import worksheet_function
+from warsheet.functions.parameters import Snapshot
 from warsheet.tables.reading import read_table
 from warsheet.tables.table import Table
 
-Printed = Annotated[Grid, cells('The table with its headings and rolls, or a name such as "hexwar.land".')]
+Printed = Annotated[
+    Snapshot, cells('The table with its headings and rolls, or a name such as "hexwar.land".')
+]
 Attack = Annotated[Number, number("The attacker's strength.")]
 Defence = Annotated[Number, number("The defender's strength; 0 for a table read by one strength.")]
 Drm = Annotated[int, whole("A modifier to add to the roll.")]
@@ -39,28 +42,12 @@ def table_cells(given: Grid) -> Grid:
     return named_table(show(trim(given)[0][-1]))
 
 
-class _Same:
-    """A range as a key by identity. A function hands over one private copy for as long as it is unchanged."""
-
-    __slots__ = ("grid",)
-
-    def __init__(self, grid: Grid) -> None:
-        self.grid = grid
-
-    def __hash__(self) -> int:
-        return id(self.grid)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other.grid is self.grid
+def _read(asked: tuple[Snapshot, str]) -> Table:
+    return read_table(table_cells(asked[0]), asked[1])
 
 
-def _read(given: Grid, options: str) -> Table:
-    return _tables.get((_Same(given), options))
-
-
-_tables: ChargedCache[tuple[_Same, str], Table] = ChargedCache(
-    lambda key: read_table(table_cells(key[0].grid), key[1]), 32
-)
+# Spares comparing every cell of the table again for each formula that uses it.
+_tables = ChargedCache(_read, 32)
 
 
 @worksheet_function(
@@ -81,7 +68,7 @@ def wg_crt(
     Odds round down. The column is held to the table's ends, shifted, and held again; a modified roll is held
     to the first and last row.
     """
-    crt = _read(table, options)
+    crt = _tables.get((table, options))
     return crt.result(crt.column(attack, defence, shift), roll, drm)
 
 
@@ -99,8 +86,8 @@ def wg_crt_odds(
     options: Options = "",
 ) -> float:
     """The chance of a result, or of any of several, on a combat results table."""
-    crt = _read(table, options)
-    return crt.chance(crt.column(attack, defence, shift), crt.named(result), drm)
+    crt = _tables.get((table, options))
+    return crt.chance(crt.column(attack, defence, shift), result, drm)
 
 
 @worksheet_function(
@@ -114,7 +101,7 @@ def wg_crt_dist(
 
     The first row holds the headings. Results follow in the order of the rolls, lowest first.
     """
-    crt = _read(table, options)
+    crt = _tables.get((table, options))
     weights = crt.weights(crt.column(attack, defence, shift), drm)
     total = crt.roll().total
     return [["Result", "Chance"], *([result, weight / total] for result, weight in weights.items())]
@@ -128,7 +115,7 @@ def wg_crt_column(
     table: Printed, attack: Attack, defence: Defence, shift: Shift = 0, options: Options = ""
 ) -> Cell:
     """The heading of the column that a combat is fought on, as printed."""
-    return _read(table, options).column(attack, defence, shift).heading
+    return _tables.get((table, options)).column(attack, defence, shift).heading
 
 
 @worksheet_function(
@@ -140,7 +127,7 @@ def wg_crt_grid(table: Printed, drm: Drm = 0, options: Options = "") -> list[lis
 
     A column in which the dice can meet a gap or an overlap shows errors; the others still work.
     """
-    crt = _read(table, options)
+    crt = _tables.get((table, options))
     total = crt.roll().total
     columns: list[dict[Cell, int] | InputError] = []
     for column in crt.columns:

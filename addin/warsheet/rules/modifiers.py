@@ -203,4 +203,4 @@ def _policy(line: Line, group: str, place: str) -> Policy | None:
     cap = parse_number(text.removeprefix("±").removeprefix("+/-"))
     if cap is None:
         raise InputError(f"{place} has the limit {quote(show(line.limit))}; give a number or the word best.")
-    return Policy(group, cap=abs(cap))
+    return Policy(group, cap=max(cap, -cap))

@@ -66,7 +66,7 @@ def _read(asked: tuple[Grid, Options]) -> Table:
         for ladder, headings in (ladders if chosen is None else [ladders[chosen]])
     ]
     columns = list(dict(pair for _, pairs in reversed(by_heading) for pair in pairs).values())
-    printed = [result for column in entries for _, result in column if result is not None]
+    printed: list[Cell] = [result for column in entries for _, result in column if result is not None]
     return Table(
         grid=_tidy_copy(layout, dice),
         listed=layout.listed,
@@ -228,4 +228,4 @@ def _tidy_copy(layout: Layout, dice: str) -> Grid:
     ]
 
 
-_tables = ChargedCache(_read, 256)
+_tables = ChargedCache(_read, 64)

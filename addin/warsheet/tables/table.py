@@ -1,7 +1,8 @@
 """A results table, read and ready to look up."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from warsheet.core.caches import ChargedCache
@@ -46,7 +47,6 @@ class Table:
     extent: Span
     results: dict[str, Cell]
     faults: tuple[str, ...]
-    _named: dict[str, tuple[Cell, ...]] = field(default_factory=dict)
 
     def _chosen(self) -> Headed:
         if self.headed is None:
@@ -86,53 +86,43 @@ class Table:
         return column.result(self.scale.step(roll, drm))
 
     def weights(self, column: Column, drm: int = 0) -> dict[Cell, int]:
-        """The weight of each result that can come up, lowest roll first, out of `roll().total`. Read only."""
-        return _weights.get((self, column, drm))
+        """The weight of each result that can come up, lowest roll first, out of `roll().total`."""
+        roll = self.roll()
+        spend(10 + len(roll) * (1 + self.scale.units), "Working out this many odds", "use smaller ranges")
+        printed: dict[Cell, int] = {}
+        for value, weight in roll.items():
+            result = column.result(self.scale.step(value, drm))
+            printed[result] = printed.get(result, 0) + weight
+        weights: dict[Cell, int] = {}
+        for result, weight in printed.items():
+            first = self.results[result_key(result)]
+            weights[first] = weights.get(first, 0) + weight
+        return weights
 
-    def chance(self, column: Column, results: Sequence[Cell], drm: int = 0) -> float:
-        """The chance of any of these results, as `named` gives them."""
-        weights = _weights.get((self, column, drm))
-        ways = 0
-        for result in results:
-            ways += weights.get(result, 0)
-        return ways / self.roll().total
+    def chance(self, column: Column, results: str, drm: int = 0) -> float:
+        """The chance of a result such as "DE", or of any of several: "DE|DR"."""
+        return self._chances.get((column, results, drm))
 
-    def named(self, typed: str) -> tuple[Cell, ...]:
-        """The results that "DE" or "DE|DR" names. A slip of the pen is an error, not a chance of 0."""
-        if (results := self._named.get(typed)) is None:
-            results = self._look_up(typed)
-            if len(self._named) < 4 * len(self.results):
-                self._named[typed] = results
-        return results
+    @cached_property
+    def _chances(self) -> ChargedCache[tuple[Column, str, int], float]:
+        return ChargedCache(self._chance, 2048)
 
-    def _look_up(self, typed: str) -> tuple[Cell, ...]:
-        number = parse_number(typed)
-        if looks_like_date(typed) or (
-            isinstance(number, int) and looks_like_date(number) and typed not in self.results.values()
-        ):
-            raise InputError(f"result is {typed}: the sheet turned it into a date; {DATE_REMEDY}.")
+    def _chance(self, asked: tuple[Column, str, int]) -> float:
+        column, results, drm = asked
+        named, weights = self.named(results), self.weights(column, drm)
+        return sum(weights.get(result, 0) for result in named) / self.roll().total
+
+    def named(self, typed: str) -> set[Cell]:
+        """The results that a text names. A slip of the pen is an error, not a chance of 0."""
+        spend(len(typed), "A list of results this long", "name fewer")
         names = [typed] if result_key(typed) in self.results else typed.split("|")
         for name in names:
-            if result_key(name) not in self.results:
-                known = [show(result) for result in self.results.values()][:200]
-                spend(20 * len(known), "Looking for so many unknown results", "mend their spelling")
-                raise InputError(f"The table has no result {quote(name)}; {suggest(name, known)}")
-        return tuple(dict.fromkeys(self.results[result_key(name)] for name in names))
-
-
-def _weigh(asked: tuple[Table, Column, int]) -> dict[Cell, int]:
-    table, column, drm = asked
-    roll = table.roll()
-    spend(len(roll) * (1 + table.scale.units), "Working out this many odds", "use smaller ranges")
-    printed: dict[Cell, int] = {}
-    for value, weight in roll.items():
-        result = column.result(table.scale.step(value, drm))
-        printed[result] = printed.get(result, 0) + weight
-    weights: dict[Cell, int] = {}
-    for result, weight in printed.items():
-        first = table.results[result_key(result)]
-        weights[first] = weights.get(first, 0) + weight
-    return weights
-
-
-_weights = ChargedCache(_weigh, 4096)
+            if result_key(name) in self.results:
+                continue
+            number = parse_number(name)
+            if looks_like_date(number if isinstance(number, int) else name):
+                raise InputError(f"result is {name}: the sheet turned it into a date; {DATE_REMEDY}.")
+            known = [show(result) for result in islice(self.results.values(), 200)]
+            spend(30 * len(known), "Looking for so many unknown results", "mend their spelling")
+            raise InputError(f"The table has no result {quote(name)}; {suggest(name, known)}")
+        return {self.results[result_key(name)] for name in names}
