@@ -1,0 +1,101 @@
+"""Rewriting or dropping the formulas of a workbook in place, their saved values kept."""
+
+import re
+from collections.abc import Callable
+
+from warsheet.xlsx.addresses import Box, column_number, read_box
+from warsheet.xlsx.markup import CELL, attributes, escape, sheet_text, unescape, with_attribute
+from warsheet.xlsx.package import Package
+
+# Outside cells, formulas stand in names, table columns, conditional formats and validation.
+_WORKBOOK_FORMULAS = ("{*}definedName",)
+_TABLE_FORMULAS = ("{*}calculatedColumnFormula", "{*}totalsRowFormula")
+_RULE_FORMULA = re.compile(r"(<(formula[12]?|xm:f)>)([^<]*)(</\2>)")
+
+
+def rewrite_formulas(package: Package, part: str, rewrite: Callable[[str], str | None]) -> int:
+    """Put each cell formula of a sheet (no `=`) through `rewrite`; None leaves just the saved value.
+
+    Cells that share a formula follow the first of them. Gives the number of cells that changed.
+    """
+    shared: dict[str | None, str | None] = {}
+    dropped_arrays: list[Box] = []
+    changed = dropped = 0
+
+    def edit(cell: re.Match[str]) -> str:
+        nonlocal changed, dropped
+        if not cell[4]:
+            return cell[0]
+        group = attributes(cell[5]).get("si")
+        if cell[6]:
+            old = unescape(cell[6])
+            new = rewrite(old)
+            if new == old:
+                return cell[0]
+            if group:
+                shared[group] = new
+            elif new is None and (box := read_box(attributes(cell[5]).get("ref", ""))):
+                dropped_arrays.append(box)
+        elif group in shared:
+            new = shared[group]
+        elif any(box.holds(int(cell[2]), column_number(cell[1])) for box in dropped_arrays):
+            # Excel puts an empty formula in each cell that a volatile array fills.
+            new = None
+        else:
+            return cell[0]
+        changed += 1
+        after = cell.string[cell.end(4) : cell.end()]
+        if new is not None:
+            formula = f"<f{cell[5]}>{escape(new)}</f>" if cell[6] else cell[4]
+            return cell.string[cell.start() : cell.start(4)] + formula + after
+        dropped += 1
+        opening, own = f'<c r="{cell[1]}{cell[2]}"', with_attribute(cell[3], "cm", None)
+        if attributes(own).get("t") != "str":
+            return f"{opening}{own}>{after}"
+        text = f'<is><t xml:space="preserve">{cell[7] or ""}</t></is>'
+        return f"{opening}{with_attribute(own, 't', 'inlineStr')}>{text}{cell[8] or ''}</c>"
+
+    text = CELL.sub(edit, sheet_text(package, part))
+    if changed:
+        package.write(part, text.encode())
+    if dropped:
+        _drop_calculation_chain(package)
+    return changed
+
+
+def _drop_calculation_chain(package: Package) -> None:
+    """Excel rebuilds a missing chain, but calls one damaged that lists a cell with no formula."""
+    for link in package.relationships(package.workbook_part):
+        if link.kind == "calcChain":
+            package.unrelate(package.workbook_part, link.id)
+            package.remove(link.target)
+
+
+def rewrite_other_formulas(package: Package, rewrite: Callable[[str], str]) -> int:
+    """The same for the formulas of names, table columns, conditional formats and validation."""
+    changed = 0
+
+    def counted(old: str) -> str:
+        nonlocal changed
+        new = rewrite(old)
+        changed += new != old
+        return new
+
+    def edit_rule(rule: re.Match[str]) -> str:
+        old = unescape(rule[3])
+        new = counted(old)
+        return rule[0] if new == old else rule[1] + escape(new) + rule[4]
+
+    trees: dict[str, tuple[str, ...]] = {package.workbook_part: _WORKBOOK_FORMULAS}
+    for sheet in package.worksheets():
+        trees |= dict.fromkeys(package.related(sheet.part, "table"), _TABLE_FORMULAS)
+        before, text = changed, _RULE_FORMULA.sub(edit_rule, sheet_text(package, sheet.part))
+        if changed > before:
+            package.write(sheet.part, text.encode())
+    for part, tags in trees.items():
+        before, root = changed, package.xml(part)
+        for element in root.iter(*tags):
+            element.text = element.text and counted(element.text)
+        if changed > before:
+            package.write(part, root)
+    return changed
