@@ -56,7 +56,7 @@ def _plain_form(old: Element, name: str) -> Element:
     own = etree.QName(old).namespace
     prefixes = {prefix: space for prefix, space in old.nsmap.items() if prefix and space != own}
     root = etree.Element(old.tag, old.attrib, nsmap={None: own} | prefixes)  # type: ignore[arg-type]
-    etree.strip_tags(old, etree.Comment, etree.ProcessingInstruction)  # type: ignore[arg-type]
+    etree.strip_tags(old, etree.Comment, etree.ProcessingInstruction)
     root.extend(old)
     down = 0
     for row in root.iterfind("{*}sheetData/{*}row"):

@@ -1,0 +1,118 @@
+"""`warsheet recalc`: bring workbooks' saved values up to date."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from warsheet.cli.console import ATTENTION, BAD_INPUT, complain
+from warsheet.core.cells import show
+from warsheet.core.errors import InputError
+from warsheet.core.files import write_whole_file
+from warsheet.core.words import quote
+
+if TYPE_CHECKING:
+    from warsheet.recalc.batch import Outcome
+
+_EXAMPLES = """Examples:
+
+warsheet recalc army.xlsx -o fresh.xlsx
+
+warsheet recalc playtests --in-place --report changes.csv
+
+warsheet recalc "lists/*.xlsx" --check
+
+Exit status: 0 done; 1 cells need attention, or with --check are stale; 2 a file could not be processed."""
+_SHOWN = 10
+_INTERRUPTED = 130
+
+
+def _recalc(
+    paths: Annotated[
+        list[str], typer.Argument(help="Workbooks (.xlsx, .xlsm), folders, or patterns with *.")
+    ],
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="The file or folder to write to.")
+    ] = None,
+    in_place: Annotated[bool, typer.Option("--in-place", help="Overwrite the workbooks themselves.")] = False,
+    check: Annotated[bool, typer.Option("--check", help="Write no workbook; say what is stale.")] = False,
+    report: Annotated[
+        Path | None, typer.Option(help="A .csv file to list every changed, failed or unverified cell in.")
+    ] = None,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, help="Workbooks at a time.", show_default="all cores")
+    ] = None,
+) -> None:
+    """Recalculate workbooks without Excel. Only saved values change; formulas and all else stay."""
+    from warsheet.recalc.batch import run_batch
+    from warsheet.recalc.jobs import plan
+    from warsheet.recalc.report import report_bytes
+
+    if (output is not None) + in_place + check != 1:
+        raise InputError(
+            "Say where the results go, with just one of -o FILE_OR_FOLDER, --in-place and --check."
+        )
+    if report and (report.suffix.lower().startswith(".xl") or report.is_dir() or report == output):
+        raise InputError(f"{report} cannot be the report, which is a CSV file; give a name ending in .csv.")
+    planned = plan(paths, output, in_place)
+    outcomes: list[Outcome] = []
+    try:
+        with closing(run_batch(planned, jobs, reporting=report is not None)) as running:
+            outcomes.extend(_with_progress(running, len(planned)))
+    except KeyboardInterrupt:
+        complain(f"Stopped after {len(outcomes)} of {len(planned)}; every file is whole, old or new.")
+    order = {job: place for place, job in enumerate(planned)}
+    outcomes.sort(key=lambda outcome: order[outcome.job])
+    status = _summarise(outcomes, check, report)
+    if report:
+        write_whole_file(report, report_bytes(outcome.report for outcome in outcomes))
+    raise typer.Exit(_INTERRUPTED if len(outcomes) < len(planned) else status)
+
+
+def _with_progress(running: Iterable["Outcome"], total: int) -> Iterable["Outcome"]:
+    if not sys.stderr.isatty():
+        return running
+    from rich.console import Console
+    from rich.progress import track
+
+    return track(running, "Recalculating", total, console=Console(stderr=True), transient=True)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _summarise(outcomes: Sequence["Outcome"], check: bool, report: Path | None) -> int:
+    counts: Counter[str] = Counter()
+    examples = []
+    for outcome in outcomes:
+        counts.update(outcome.counts)
+        examples += [(outcome.job.source, finding) for finding in outcome.examples]
+        if outcome.failure:
+            complain(outcome.failure)
+    for source, (sheet, cell, status, old, new, message) in examples[:_SHOWN]:
+        if status == "changed":
+            message = f"saved {'nothing' if old is None else quote(show(old))}, should be {quote(show(new))}"
+        label = {"error": new, "changed": "stale"}.get(status, status)
+        line = f"{source}: {sheet}!{cell}: {label}: {message}"
+        print("".join(letter if letter.isprintable() else " " for letter in line))
+    attention = counts["error"] + counts["unverified"] + counts["changed"] * check
+    if attention > _SHOWN:
+        print(f"... and {attention - _SHOWN:,} more; {report or '--report FILE.csv'} lists them all.")
+    failed = sum(bool(outcome.failure) for outcome in outcomes)
+    if failed < len(outcomes):
+        print(
+            f"{'Checked' if check else 'Recalculated'} {_counted(len(outcomes) - failed, 'workbook')}, "
+            f"{_counted(sum(outcome.formulas for outcome in outcomes), 'formula')}: "
+            f"{counts['changed']:,} {'stale' if check else 'changed'}, {_counted(counts['error'], 'error')}, "
+            f"{counts['unverified']:,} unverified." + f" {_counted(failed, 'file')} failed." * bool(failed)
+        )
+    return BAD_INPUT if failed else ATTENTION if attention else 0
+
+
+def register(app: typer.Typer) -> None:
+    app.command("recalc", epilog=_EXAMPLES)(_recalc)

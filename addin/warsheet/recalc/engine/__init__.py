@@ -1,0 +1,1 @@
+"""Turning formulas into Python functions, and running them in order."""

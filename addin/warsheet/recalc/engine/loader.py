@@ -1,0 +1,187 @@
+"""From a workbook's parts to a Book of values and compiled formulas."""
+
+import re
+from collections.abc import Hashable
+from dataclasses import replace
+
+from warsheet.core.cells import Cell, CellError
+from warsheet.core.errors import FileError, LimitError
+from warsheet.core.words import quote
+from warsheet.recalc.engine.addin import Addin
+from warsheet.recalc.engine.compiler import Compiler, Mode, refusal
+from warsheet.recalc.engine.forms import FORMS
+from warsheet.recalc.model.filling import Pattern
+from warsheet.recalc.model.grid import Block, Book, Program, Sheet, Task
+from warsheet.recalc.model.values import MAX_ARRAY, Fault, Unverified, from_scalar
+from warsheet.xlsx.addresses import WHOLE_SHEET, Box, address, read_box
+from warsheet.xlsx.cells import RICH_VALUE, hidden_rows, merged_boxes, read_cells
+from warsheet.xlsx.markup import attributes, sheet_text
+from warsheet.xlsx.outline import is_filtered, read_outline, read_strings, read_tables
+from warsheet.xlsx.package import Package
+
+_CHANCE_OR_CLOCK = re.compile(r"\b(?:RAND|RANDBETWEEN|NOW|TODAY)\(", re.IGNORECASE)
+# Text, a function that reads no cell, a number or a sign.
+_SELF_CONTAINED = re.compile(
+    r'(?:"[^"]*"|(?:RAND|RANDBETWEEN|NOW|TODAY|INT|ROUND|ROUNDUP|ROUNDDOWN|SUM|MAX|MIN|IF|CHOOSE|TEXT)\('
+    r"|[\d\s.,()+*/^&<>=%-])*+",
+    re.IGNORECASE,
+)
+
+
+def _refused(reason: str) -> Program:
+    return Program("", 1, 1, refusal(reason))
+
+
+_RICH = _refused("It holds a picture or a linked data type.")
+_DATA_TABLE = _refused("It is a what-if data table.")
+_AS_DISPLAYED = _refused("The workbook is set to calculate with 'precision as displayed'.")
+_ORPHAN = _refused("It shares the formula of a cell that is gone.")
+_TOO_LARGE = _refused(f"Its array is past the limit of {MAX_ARRAY:,} cells.")
+
+
+class Loaded:
+    """`texts` holds the part and the text of each sheet that has formulas."""
+
+    def __init__(self, package: Package) -> None:
+        self._package = package
+        try:
+            self._load()
+        except LimitError as error:
+            raise LimitError(f"{package.name} {error}") from None
+        except (ValueError, LookupError) as error:
+            raise FileError(
+                f"{package.name} holds a damaged value ({quote(error)}); open it in Excel and save it again."
+            ) from None
+
+    def _load(self) -> None:
+        package = self._package
+        outline, strings, entries = read_outline(package), read_strings(package), package.sheets()
+        self.book = book = Book(outline.names, outline.from_1904)
+        self.texts: dict[Sheet, tuple[str, str]] = {}
+        sheets = {book.add_sheet(entry.name): entry for entry in entries}
+        if len(book.sheets) != len(entries):
+            raise FileError(f"{package.name} has two sheets of one name; open it in Excel and save it again.")
+        parts = {sheet: entry.part for sheet, entry in sheets.items() if entry.kind == "worksheet"}
+        for sheet, part in parts.items():
+            for table in read_tables(package, part):
+                book.tables[table.name.lower()] = sheet, table
+                sheet.no_spill.append(table.box)
+        addin = Addin()
+        for sheet, part in parts.items():
+            text = sheet_text(package, part)
+            sheet.hidden_rows = hidden_rows(text) if "hidden=" in text else frozenset()
+            sheet.filtered = bool(sheet.hidden_rows) and is_filtered(package, part, text)
+            sheet.no_spill += merged_boxes(text)
+            _SheetLoader(Compiler(sheet, addin, FORMS)).load(text, strings)
+            if sheet.tasks:
+                self.texts[sheet] = part, text
+            for task in sheet.tasks if outline.as_displayed else ():
+                task.program = _AS_DISPLAYED
+
+
+class _SheetLoader:
+    def __init__(self, compiler: Compiler) -> None:
+        self._compiler = compiler
+        self._sheet = compiler.sheet
+        self._programs: dict[Hashable, Program] = {}
+        self._shared: dict[str, Program] = {}
+        self._above: dict[int, tuple[str, tuple[int, ...], Program]] = {}
+
+    def load(self, text: str, strings: list[str]) -> None:
+        sheet, put, tasks = self._sheet, self._sheet.put, self._sheet.tasks
+        followers = []
+        for row, column, value, formula, options, start in read_cells(text, strings, sheet.book.from_1904):
+            if formula and not options:
+                task = Task(sheet, row, column, self._ordinary(formula, row, column), value, start)
+            elif formula is None or not (formula or attributes(options).get("t") in ("shared", "dataTable")):
+                put(row, column, self._error(row, column, value) if type(value) is CellError else value)  # type: ignore[arg-type]
+                continue
+            else:
+                task = self._special(
+                    Task(sheet, row, column, _ORPHAN, value, start), formula, attributes(options)
+                )
+                if task.program is _ORPHAN:
+                    followers.append((task, attributes(options).get("si", "")))
+            tasks.append(task)
+            put(row, column, task)
+        for task, group in followers:
+            task.program = self._shared.get(group, _ORPHAN)
+        if any(
+            len(slots) > WHOLE_SHEET.bottom + 1 or slots[0] is not None for slots in sheet.columns.values()
+        ):
+            raise ValueError(f"a row number on the sheet {sheet.name}")
+        for task in tasks:
+            if task.block:
+                _claim(task, task.block)
+
+    def _error(self, row: int, column: int, value: CellError) -> Fault | Task:
+        if value is RICH_VALUE:
+            task = Task(self._sheet, row, column, _RICH, CellError("#VALUE!"), -1)
+            task.doubt = "It holds a picture or a linked data type."
+            return task
+        return Fault(value.code, f"{self._sheet.name}!{address(row, column)} holds the error {value}.")
+
+    def _ordinary(self, formula: str, row: int, column: int) -> Program:
+        """Most formulas are the one above filled down, which one comparison of text shows."""
+        if above := self._above.get(column):
+            form, distances, program = above
+            if formula == (
+                form.format(row) if distances == (0,) else form.format(*[row + d for d in distances])
+            ):
+                return program
+        pattern = Pattern(formula, row, column)
+        if pattern.key not in self._programs:
+            self._programs[pattern.key] = self._compile(formula, row, column, Mode.CELL)
+        program = self._programs[pattern.key]
+        if down := pattern.down(column):
+            self._above[column] = *down, program
+        return program
+
+    def _special(self, task: Task, formula: str, options: dict[str, str]) -> Task:
+        kind, row, column = options.get("t"), task.row, task.column
+        if kind in ("array", "dataTable"):
+            box = read_box(options.get("ref", "")) or Box(row, column, row, column)
+            if box[:2] != (row, column):
+                raise ValueError(f"the array at {task}")
+            if box.height * box.width > MAX_ARRAY:
+                task.program = _TOO_LARGE
+                return task
+            task.block = Block(box, box, spills="cm" in options)
+            task.program = self._compile(formula, row, column, Mode.ARRAY) if kind == "array" else _DATA_TABLE
+        elif formula:
+            task.program = self._ordinary(formula, row, column)
+            if "si" in options:
+                self._shared[options["si"]] = task.program
+        else:
+            task.program = self._shared.get(options.get("si", ""), _ORPHAN)
+        return task
+
+    def _compile(self, formula: str, row: int, column: int, mode: Mode) -> Program:
+        formula = formula.removeprefix("=")
+        try:
+            run = replace(self._compiler, row=row, column=column).formula(formula, mode)
+        except Unverified as doubt:
+            run = refusal(str(doubt))
+        except RecursionError:
+            run = refusal("The formula is nested too deeply.")
+        free = mode is Mode.CELL and bool(
+            _CHANCE_OR_CLOCK.search(formula) and _SELF_CONTAINED.fullmatch(formula)
+        )
+        return Program(formula, row, column, run, free)
+
+
+def _claim(task: Task, block: Block) -> None:
+    """Note what an array's cells held, and make those who read them wait for it."""
+    sheet = task.sheet
+    for row, column in block.box.places():
+        held = sheet.slot(row, column)
+        saved: Cell
+        if not isinstance(held, Task):
+            saved = from_scalar(held)
+        elif held is task or held.program is _RICH:
+            saved = held.saved
+        else:
+            task.doubt = f"Its array overlaps the formula at {held}."
+            continue
+        block.saved[row, column] = saved
+        sheet.put(row, column, task)

@@ -1,0 +1,82 @@
+"""Arithmetic, comparison and `&`, on values and on arrays."""
+
+import math
+import operator
+from collections.abc import Callable
+from typing import TypeAlias
+
+from warsheet.recalc.model.conversions import compare, equal, snap, to_number, to_text
+from warsheet.recalc.model.grid import Place
+from warsheet.recalc.model.values import MAX_TEXT, Fault, Scalar, Table, broadcast
+from warsheet.recalc.standard.maths import power
+
+Read: TypeAlias = Callable[[Place], Scalar | Table]
+Operation: TypeAlias = Callable[[Scalar, Scalar], Scalar]
+
+
+def _arithmetic(work: Callable[[float, float], float]) -> Operation:
+    def operate(left: Scalar, right: Scalar) -> Scalar:
+        try:
+            if type(left) is float and type(right) is float:
+                result = work(left, right)
+            else:
+                result = work(to_number(left), to_number(right))
+        except Fault as fault:
+            return fault.settled()
+        except ZeroDivisionError:
+            return Fault("#DIV/0!")
+        except OverflowError:
+            return Fault("#NUM!")
+        return result + 0.0 if math.isfinite(result) else Fault("#NUM!")
+
+    return operate
+
+
+def _comparison(holds: Callable[[int, int], bool], ordered: bool = True) -> Operation:
+    def operate(left: Scalar, right: Scalar) -> Scalar:
+        if isinstance(left, Fault):
+            return left
+        if isinstance(right, Fault):
+            return right
+        return holds(compare(left, right) if ordered else not equal(left, right), 0)
+
+    return operate
+
+
+def _join(left: Scalar, right: Scalar) -> Scalar:
+    try:
+        text = to_text(left) + to_text(right)
+    except Fault as fault:
+        return fault.settled()
+    return text if len(text) <= MAX_TEXT else Fault("#VALUE!", "The text is longer than a cell can hold.")
+
+
+OPERATIONS: dict[str, Operation] = {
+    "+": _arithmetic(operator.add),
+    "-": _arithmetic(operator.sub),
+    "*": _arithmetic(operator.mul),
+    "/": _arithmetic(operator.truediv),
+    "^": _arithmetic(power),
+    "&": _join,
+    "=": _comparison(operator.eq, ordered=False),
+    "<>": _comparison(operator.ne, ordered=False),
+    "<": _comparison(operator.lt),
+    "<=": _comparison(operator.le),
+    ">": _comparison(operator.gt),
+    ">=": _comparison(operator.ge),
+}
+# Excel clears away rounding only in a formula's very last step.
+LAST_OPERATIONS = OPERATIONS | {
+    "+": _arithmetic(lambda left, right: snap(left + right, right)),
+    "-": _arithmetic(lambda left, right: snap(left - right, right)),
+}
+
+
+def binary(operate: Operation, read_left: Read, read_right: Read) -> Read:
+    def run(at: Place) -> Scalar | Table:
+        left, right = read_left(at), read_right(at)
+        if type(left) is Table or type(right) is Table:
+            return broadcast(operate, (left, right))
+        return operate(left, right)  # type: ignore[arg-type]
+
+    return run

@@ -1,0 +1,121 @@
+"""Calculating every formula after those that it reads.
+
+A formula that meets a cell with no value yet stops, and is tried again once that cell has one. So there is no
+graph to build, INDIRECT and OFFSET need no special care, and a chain may be of any length.
+"""
+
+from warsheet.core.words import quote
+from warsheet.recalc.model.grid import Block, Book, Task, Waiting
+from warsheet.recalc.model.values import Fault, Scalar, Table, Unverified, check_size, stretch, to_scalar
+from warsheet.xlsx.addresses import WHOLE_SHEET, Box, address
+
+_MAX_PASSES = 10
+
+
+def calculate(book: Book) -> None:
+    """Afterwards each formula's slots hold its values, or still hold its Task, which then has a doubt."""
+    tasks = [task for sheet in book.sheets.values() for task in sheet.tasks]
+    spills = [task for task in tasks if task.block and task.block.spills]
+    doubts = {task: task.doubt for task in tasks if task.doubt}
+    # Cells that a spill grows into may have been read as blanks, so growth means another pass.
+    for passes in range(1, 2 * _MAX_PASSES):
+        before = [task.block and task.block.box for task in spills]
+        _work_through(spills, book)
+        moved = [
+            task for task, box in zip(spills, before, strict=True) if task.block and task.block.box != box
+        ]
+        if not moved:
+            break
+        if passes >= _MAX_PASSES:
+            unsettled = moved if passes < 2 * _MAX_PASSES - 2 else spills
+            doubts |= dict.fromkeys(unsettled, "The size of its spill does not settle.")
+        _start_again(book, tasks, doubts)
+    _work_through(tasks, book)
+
+
+def _start_again(book: Book, tasks: list[Task], doubts: dict[Task, str]) -> None:
+    book.forget()
+    for task in tasks:
+        if task.started or task.doubt:
+            task.started, task.doubt, task.cause = False, doubts.get(task), None
+            for row, column in task.block.box.places() if task.block else [(task.row, task.column)]:
+                if not isinstance(task.sheet.slot(row, column), Task):
+                    task.sheet.put(row, column, task)
+
+
+def _work_through(tasks: list[Task], book: Book) -> None:
+    stack = tasks[::-1]
+    while stack:
+        task = stack[-1]
+        slots = task.sheet.columns[task.column]
+        if slots[task.row] is not task or task.doubt:
+            stack.pop()
+            continue
+        task.started, book.calls = True, 0
+        try:
+            if task.program.free_running and type(task.saved) in (float, str, bool):
+                slots[task.row] = to_scalar(task.saved)
+            elif task.block:
+                _fill(task, task.block, task.program.run(task))
+            else:
+                value = task.program.run(task)
+                if type(value) is Table:
+                    value = value.stored[0]
+                slots[task.row] = 0.0 if value is None else value
+            stack.pop()
+        except Waiting as waiting:
+            if not _share_doubt(task, waiting):
+                stack += reversed(waiting.tasks)
+        except Unverified as doubt:
+            task.doubt = str(doubt)
+        except RecursionError:
+            task.doubt = "Its names or LAMBDAs call one another too deeply."
+        except MemoryError:
+            raise
+        except Exception as error:
+            # One formula that trips the program must not cost the user the rest of the workbook.
+            task.doubt = (
+                f"warsheet failed on it ({type(error).__name__}: {quote(error)}); please report this."
+            )
+
+
+def _share_doubt(task: Task, waiting: Waiting) -> bool:
+    for other in waiting.tasks:
+        if other.doubt:
+            task.cause = cause = other.cause or other
+            task.doubt = f"It depends on {cause}, which is unverified."
+            return True
+        if other.started:
+            task.doubt = f"It is part of a circular reference, through {other}."
+            return True
+    return False
+
+
+def _fill(task: Task, block: Block, value: Scalar | Table) -> None:
+    sheet, box = task.sheet, block.box
+    if block.spills:
+        height, width = (value.height, value.width) if isinstance(value, Table) else (1, 1)
+        check_size(height, width)
+        box = Box(task.row, task.column, task.row + height - 1, task.column + width - 1)
+        if obstacle := _obstacle(task, box):
+            value, box = Fault("#SPILL!", obstacle), Box(*box[:2], *box[:2])
+    cells = stretch(value, box.height, box.width, box.height)
+    if box != block.box:
+        for row, column in block.box.places():
+            sheet.put(row, column, None)
+    block.box = box
+    for (row, column), cell in zip(box.places(), cells, strict=True):
+        sheet.put(row, column, 0.0 if cell is None else cell)
+
+
+def _obstacle(task: Task, box: Box) -> str | None:
+    if box.height == 1 == box.width:
+        return None
+    if WHOLE_SHEET.overlap(box) != box:
+        return "The result would spill past the edge of the sheet."
+    if any(box.overlap(other) for other in task.sheet.no_spill):
+        return f"The result needs {box}, where there is a table or merged cells."
+    for row, column in box.places():
+        if task.sheet.slot(row, column) not in (None, task):
+            return f"The result needs {box}; clear {address(row, column)}."
+    return None

@@ -1,0 +1,46 @@
+"""One formula on its own, as typed into an empty sheet of today's Excel."""
+
+import time
+from typing import Any, NoReturn
+
+from warsheet.core.cells import CellError
+from warsheet.core.errors import InputError
+from warsheet.functions.function import Answer
+from warsheet.recalc.engine.addin import Addin
+from warsheet.recalc.engine.compiler import Compiler, Mode, Unreadable
+from warsheet.recalc.engine.forms import FORMS
+from warsheet.recalc.model.grid import Book, Place
+from warsheet.recalc.model.values import Fault, Table, Unverified, from_scalar, in_rows
+
+
+class _NoCells(dict[int, list[Any]]):
+    """Reading a cell as a blank would give a wrong number; ROW(1:6) reads none, and still works."""
+
+    def get(self, *_: Any) -> NoReturn:
+        raise Fault(
+            "#REF!", 'There are no cells to read here; write the values in, as in {1,2;3,4} or "2d6".'
+        )
+
+
+def evaluate(formula: str) -> Answer:
+    """The value, or a list of rows, and the reason for the first error in it. The `=` may be left off.
+
+    What cannot be verified gives #NAME?. A formula that cannot be read at all raises InputError.
+    """
+    sheet = Book({}).add_sheet("Sheet1")
+    sheet.columns, sheet.book.seed = _NoCells(), time.time_ns()
+    try:
+        run = Compiler(sheet, Addin(), FORMS).formula(formula.strip().removeprefix("="), Mode.ARRAY)
+        value = run(Place(sheet, 1, 1))
+        cells = value.cells() if isinstance(value, Table) else [value]
+    except Unreadable as error:
+        raise InputError(str(error)) from None
+    except RecursionError:
+        raise InputError("The formula is nested too deeply, or a LAMBDA in it never ends.") from None
+    except Unverified as doubt:
+        return Answer(CellError("#NAME?"), str(doubt))
+    except Fault as fault:
+        return Answer(CellError(fault.code), fault.reason)
+    reason = next((cell.reason for cell in cells if isinstance(cell, Fault)), None)
+    shown = [0.0 if cell is None else from_scalar(cell) for cell in cells]
+    return Answer(in_rows(shown, value.width) if isinstance(value, Table) else shown[0], reason)

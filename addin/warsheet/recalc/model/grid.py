@@ -1,0 +1,285 @@
+"""A workbook's cells while it is calculated, and references to them."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from types import MappingProxyType
+from typing import Any, TypeAlias
+
+from warsheet.core.cells import Cell
+from warsheet.core.errors import LimitError
+from warsheet.recalc.model.values import Fault, Scalar, Table, Unverified, check_size
+from warsheet.xlsx.addresses import WHOLE_SHEET, Box, address
+from warsheet.xlsx.outline import ListTable
+
+MAX_SLOTS = 50_000_000
+MAX_CALLS = 1_000_000
+# A smaller range is quicker to read again than to remember.
+SMALL_RANGE = 16
+_REMEMBERED_CELLS = 3_000_000
+_REMEMBERED_RANGES = 2_000
+
+
+class Place:
+    """Where a formula is being calculated, and the names that LET and LAMBDA have bound there."""
+
+    __slots__ = ("column", "row", "sheet")
+    names: Mapping[str, "Value"] = MappingProxyType({})
+
+    def __init__(self, sheet: "Sheet", row: int, column: int) -> None:
+        self.sheet, self.row, self.column = sheet, row, column
+
+    def binding(self, names: Mapping[str, "Value"]) -> "Place":
+        inner = _Scope(self.sheet, self.row, self.column)
+        inner.names = {**self.names, **names}
+        return inner
+
+    def __str__(self) -> str:
+        return f"{self.sheet.name}!{address(self.row, self.column)}"
+
+
+class _Scope(Place):
+    __slots__ = ("names",)
+
+
+Run: TypeAlias = Callable[[Place], "Value"]
+
+
+@dataclass(slots=True)
+class Program:
+    """One formula, shared by every cell that it was filled into; `row` and `column` are the first's."""
+
+    text: str
+    row: int
+    column: int
+    run: Callable[[Place], Scalar | Table]
+    # It only rolls dice or reads the clock, so any saved value is as right as a new one.
+    free_running: bool = False
+
+
+@dataclass(slots=True)
+class Block:
+    """The cells that an array formula fills. A spill's `box` follows its result; a fixed array's does not."""
+
+    saved_box: Box
+    box: Box
+    spills: bool
+    saved: dict[tuple[int, int], Cell] = field(default_factory=dict)
+
+
+class Task(Place):
+    """A formula cell. It stands in its own slots until it has a value; for good, if it has a `doubt`."""
+
+    __slots__ = ("block", "cause", "doubt", "program", "saved", "start", "started")
+
+    def __init__(
+        self, sheet: "Sheet", row: int, column: int, program: Program, saved: Cell, start: int
+    ) -> None:
+        self.sheet, self.row, self.column = sheet, row, column
+        self.program, self.saved, self.start = program, saved, start
+        self.block: Block | None = None
+        self.doubt: str | None = None
+        self.cause: Task | None = None
+        self.started = False
+
+
+class Waiting(Exception):
+    """The formula reads cells that have no value yet."""
+
+    def __init__(self, tasks: Sequence[Task]) -> None:
+        self.tasks = tasks
+
+
+class Book:
+    def __init__(self, names: Mapping[tuple[int | None, str], str], from_1904: bool = False) -> None:
+        self.names = names
+        self.from_1904 = from_1904
+        self.sheets: dict[str, Sheet] = {}
+        self.tables: dict[str, tuple[Sheet, ListTable]] = {}
+        self.slots = 0
+        self.calls = 0
+        self.seed = 0
+        self.running_totals: dict[tuple[Sheet, int, int], tuple[int, float]] = {}
+        self._ranges: OrderedDict[tuple[Sheet, Box], Table] = OrderedDict()
+        self._range_cells = 0
+
+    def add_sheet(self, name: str) -> "Sheet":
+        sheet = self.sheets[name.lower()] = Sheet(self, name, len(self.sheets))
+        return sheet
+
+    def count_call(self) -> None:
+        """Names and LAMBDAs can call one another without end; the count starts again at each formula."""
+        self.calls += 1
+        if self.calls > MAX_CALLS:
+            raise Unverified(f"It calls names or LAMBDAs more than the limit of {MAX_CALLS:,} times.")
+
+    def roll(self, at: Place) -> float:
+        """A random number that is the same on every run, so that a recalculated workbook checks clean."""
+        self.calls += 1
+        return Random(f"{self.seed} {at} {self.calls}").random()
+
+    def remembered(self, sheet: "Sheet", box: Box) -> Table:
+        if table := self._ranges.get((sheet, box)):
+            self._ranges.move_to_end((sheet, box))
+            return table
+        table = self._ranges[sheet, box] = sheet.read(box)
+        self._range_cells += len(table.stored)
+        while self._range_cells > _REMEMBERED_CELLS or len(self._ranges) > _REMEMBERED_RANGES:
+            self._range_cells -= len(self._ranges.popitem(last=False)[1].stored)
+        return table
+
+    def forget(self) -> None:
+        self._ranges.clear()
+        self.running_totals.clear()
+        self._range_cells = 0
+
+
+class Sheet:
+    def __init__(self, book: Book, name: str, index: int) -> None:
+        self.book, self.name, self.index = book, name, index
+        # Each column is a list indexed by row, whose slots hold a value or a Task.
+        self.columns: dict[int, list[Any]] = {}
+        self.tasks: list[Task] = []
+        self.hidden_rows: frozenset[int] = frozenset()
+        self.filtered = False
+        self.no_spill: list[Box] = []
+        self._by_place: dict[tuple[int, int], Task] | None = None
+
+    def put(self, row: int, column: int, value: Scalar | Task) -> None:
+        slots = self.columns.get(column) or self.columns.setdefault(column, [None])
+        gap = row - len(slots)
+        if gap < 0:
+            slots[row] = value
+            return
+        if gap:
+            self.book.slots += gap
+            if self.book.slots > MAX_SLOTS:
+                raise LimitError(
+                    f"spreads its cells over more than the limit of {MAX_SLOTS:,} empty ones; "
+                    f"delete the stray cells far down the sheet {self.name}."
+                )
+            slots += [None] * gap
+        slots.append(value)
+
+    def slot(self, row: int, column: int) -> Scalar | Task:
+        slots = self.columns.get(column, ())
+        return slots[row] if row < len(slots) else None
+
+    def value(self, row: int, column: int) -> Scalar:
+        slots = self.columns.get(column, ())
+        value = slots[row] if row < len(slots) else None
+        if type(value) is Task:
+            raise Waiting((value,))
+        return value
+
+    def read(self, box: Box) -> Table:
+        top, left, bottom, right = box
+        width, height = right - left + 1, bottom - top + 1
+        if height == 1:
+            cells = [
+                slots[top] if top < len(slots := self.columns.get(at, ())) else None
+                for at in range(left, right + 1)
+            ]
+        else:
+            pieces = [self.columns.get(at, ())[top : bottom + 1] for at in range(left, right + 1)]
+            depth = min(height, max(map(len, pieces)) + 1)
+            check_size(depth, width)
+            cells = [None] * (depth * width)
+            for offset, piece in enumerate(pieces):
+                cells[offset : len(piece) * width : width] = piece
+        if Task in map(type, cells):
+            raise Waiting([cell for cell in cells if type(cell) is Task])
+        return Table(cells, width, height)
+
+    def task_at(self, row: int, column: int) -> Task | None:
+        if self._by_place is None:
+            self._by_place = {(task.row, task.column): task for task in self.tasks}
+        return self._by_place.get((row, column))
+
+
+class Ref:
+    """A range. Its cells are read only when a function asks for them."""
+
+    __slots__ = ("box", "sheet")
+
+    def __init__(self, sheet: Sheet, box: Box) -> None:
+        self.sheet, self.box = sheet, box
+
+    @property
+    def height(self) -> int:
+        return self.box.height
+
+    @property
+    def width(self) -> int:
+        return self.box.width
+
+    def table(self) -> Table:
+        top, left, bottom, right = box = self.box
+        if (bottom - top + 1) * (right - left + 1) <= SMALL_RANGE:
+            return self.sheet.read(box)
+        return self.sheet.book.remembered(self.sheet, box)
+
+    def part(self, down: int, across: int, height: int, width: int) -> "Ref":
+        top, left = self.box.top + down, self.box.left + across
+        box = Box(top, left, top + height - 1, left + width - 1)
+        if not (WHOLE_SHEET.holds(top, left) and WHOLE_SHEET.holds(box.bottom, box.right)):
+            raise Fault("#REF!")
+        return Ref(self.sheet, box)
+
+
+@dataclass(frozen=True, slots=True)
+class Areas:
+    """Several ranges as one argument: `(A1:A3,C1:C3)`, or the same range on a run of sheets."""
+
+    refs: Sequence[Ref]
+
+
+@dataclass(frozen=True, slots=True)
+class Lambda:
+    call: Callable[[Sequence["Value"]], "Value"]
+
+
+Value: TypeAlias = Scalar | Table | Ref | Areas | Lambda
+
+
+def contents(value: Value) -> Scalar | Table:
+    """What a value holds, with references read. One cell is always a scalar."""
+    if type(value) is Ref:
+        top, left, bottom, right = value.box
+        return value.sheet.value(top, left) if top == bottom and left == right else value.table()
+    if type(value) is Table:
+        return value.stored[0] if value.width == 1 == value.height else value
+    if type(value) is Areas:
+        return Fault("#VALUE!", "Several ranges are given where one is needed.")
+    return Fault("#CALC!") if type(value) is Lambda else value  # type: ignore[return-value]
+
+
+def to_table(value: Value) -> Table:
+    if isinstance(value, Ref):
+        return value.table()
+    found = contents(value)
+    if isinstance(found, Fault) and not isinstance(value, Table):
+        raise found
+    return found if isinstance(found, Table) else Table([found])
+
+
+def to_ref(value: Value) -> Ref:
+    if isinstance(value, Ref):
+        return value
+    if isinstance(value, Fault):
+        raise value
+    raise Unverified("It gives an array or several ranges to a function that takes one range.")
+
+
+def intersect(value: Value, at: Place) -> Scalar | Table:
+    """What an ordinary formula takes from a range where it needs one value: its own row's or column's."""
+    if type(value) is not Ref:
+        return contents(value)
+    top, left, bottom, right = value.box
+    row, column = top if top == bottom else at.row, left if left == right else at.column
+    if not value.box.holds(row, column):
+        return Fault(
+            "#VALUE!", f"The range {value.box} is used as one value; enter this as an array formula."
+        )
+    return value.sheet.value(row, column)

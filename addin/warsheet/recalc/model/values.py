@@ -1,0 +1,162 @@
+"""The values of a calculation. Every number is a float, and a blank is None."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
+from typing import Any, TypeAlias, TypeVar
+
+from warsheet.core.cells import Cell, CellError
+
+MAX_ARRAY = 5_000_000
+MAX_TEXT = 32_767
+
+T = TypeVar("T")
+
+_MEANINGS = {
+    "#NULL!": "Two ranges that should cross do not.",
+    "#DIV/0!": "Something is divided by zero or by a blank.",
+    "#VALUE!": "An argument is of the wrong kind or size.",
+    "#REF!": "A reference points outside its range, or to cells that were deleted.",
+    "#NAME?": "A name is not known.",
+    "#NUM!": "A number is out of range.",
+    "#N/A": "A value is not available.",
+    "#CALC!": "The result is an empty array, or a function that is never called.",
+}
+
+
+class Fault(Exception):
+    """An error value with its reason. Raised inside a function, it becomes that function's result."""
+
+    def __init__(self, code: str, reason: str = "") -> None:
+        self.code = code
+        self.reason = reason or _MEANINGS.get(code, f"It reads the error {code}.")
+
+    def settled(self) -> "Fault":
+        """Itself, holding on to no frames."""
+        self.__context__ = None
+        return self.with_traceback(None)
+
+
+class Unverified(Exception):
+    """The result cannot be vouched for. It is no error value, so IFERROR cannot hide it."""
+
+
+Plain: TypeAlias = float | str | bool | None
+Scalar: TypeAlias = Plain | Fault
+
+
+def to_scalar(cell: Cell, reason: str = "") -> Scalar:
+    if isinstance(cell, CellError):
+        return Fault(cell.code, reason)
+    return float(cell) if type(cell) is int else cell
+
+
+def from_scalar(value: Scalar) -> Cell:
+    return CellError(value.code) if isinstance(value, Fault) else value
+
+
+def check_size(height: float, width: float) -> None:
+    if height * width > MAX_ARRAY:
+        raise Unverified(
+            f"It works on more than the limit of {MAX_ARRAY:,} cells at once; use smaller ranges."
+        )
+
+
+class Table:
+    """An array, row after row. Below the `stored` rows the last repeats, so a whole column costs little."""
+
+    __slots__ = ("_memo", "height", "stored", "width")
+
+    def __init__(self, stored: list[Scalar], width: int = 1, height: int = 0) -> None:
+        if not stored:
+            raise Fault("#CALC!")
+        self.stored = stored
+        self.width = width
+        self.height = height or len(stored) // width
+        self._memo: dict[object, Any] | None = None
+
+    @classmethod
+    def of_rows(cls, rows: Sequence[Sequence[Scalar]]) -> "Table":
+        return cls(list(chain.from_iterable(rows)), len(rows[0]) if rows else 1)
+
+    @property
+    def depth(self) -> int:
+        """How many rows are stored."""
+        return len(self.stored) // self.width
+
+    @property
+    def size(self) -> int:
+        return self.height * self.width
+
+    def down_to(self, depth: int) -> list[Scalar]:
+        """The cells with at least `depth` rows written out."""
+        more = min(depth, self.height) - self.depth
+        if more <= 0:
+            return self.stored
+        check_size(self.depth + more, self.width)
+        return self.stored + self.stored[-self.width :] * more
+
+    def cells(self) -> list[Scalar]:
+        return self.down_to(self.height)
+
+    def filled(self) -> list[Scalar]:
+        """The cells, for a job to which blanks at the end do not matter."""
+        if self.height > self.depth and self.stored[-self.width :].count(None) < self.width:
+            return self.cells()
+        return self.stored
+
+    def at(self, row: int, column: int) -> Scalar:
+        """Counted from 0."""
+        return self.stored[min(row, self.depth - 1) * self.width + column]
+
+    def rows(self) -> list[list[Scalar]]:
+        return in_rows(self.cells(), self.width)
+
+    def transposed(self) -> "Table":
+        cells = self.cells()
+        return Table.of_rows([cells[column :: self.width] for column in range(self.width)])
+
+    def derived(self, work: Callable[["Table"], T]) -> T:
+        """`work(self)`, done once: an index serves every formula that looks into the same range."""
+        if self._memo is None:
+            self._memo = {}
+        if work not in self._memo:
+            self._memo[work] = work(self)
+        return self._memo[work]  # type: ignore[no-any-return]
+
+
+def in_rows(cells: list[T], width: int) -> list[list[T]]:
+    return [cells[start : start + width] for start in range(0, len(cells), width)]
+
+
+def raise_faults(cells: Iterable[Scalar]) -> None:
+    for cell in cells:
+        if type(cell) is Fault:
+            raise cell
+
+
+_OUTSIDE = Fault("#N/A", "The array is smaller than the range that it must fill.")
+
+
+def stretch(value: Scalar | Table, height: int, width: int, depth: int) -> list[Scalar]:
+    """The first `depth` rows of the value laid over a rectangle: one row or column repeats, as in Excel."""
+    if not isinstance(value, Table):
+        return [value] * (depth * width)
+    cells = value.down_to(depth)[: depth * value.width]
+    if value.width == 1 != width:
+        cells = [cell for cell in cells for _ in range(width)]
+    elif value.width != width:
+        padding = [_OUTSIDE] * (width - value.width)
+        cells = [cell for row in in_rows(cells, value.width) for cell in row[:width] + padding]
+    if value.height == 1:
+        return cells * depth
+    return cells + [_OUTSIDE] * (depth * width - len(cells))
+
+
+def broadcast(work: Callable[..., Scalar], values: Sequence[Scalar | Table]) -> Table:
+    """`work` on each element of arrays laid over one another."""
+    tables = [value for value in values if isinstance(value, Table)]
+    height = max(table.height for table in tables)
+    width = max(table.width for table in tables)
+    depth = max(table.depth if table.height in (1, height) else table.height + 1 for table in tables)
+    check_size(depth, width)
+    return Table(list(map(work, *(stretch(value, height, width, depth) for value in values))), width, height)

@@ -1,0 +1,46 @@
+"""What a recalculation finds, and the report of it: a CSV file that is safe to open in a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterable
+from typing import Literal, NamedTuple, TypeAlias
+
+from warsheet.core.cells import Cell, show
+
+HEADING = "file,sheet,cell,status,old,new,message\r\n"
+_STARTS_FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+
+
+Status: TypeAlias = Literal["changed", "error", "unverified"]
+
+
+class Finding(NamedTuple):
+    """A cell that changed, failed or could not be verified."""
+
+    sheet: str
+    cell: str
+    status: Status
+    old: Cell
+    new: Cell
+    message: str
+
+
+def _field(value: Cell) -> str:
+    """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
+    if isinstance(value, str) and (
+        value.lstrip().startswith(_STARTS_FORMULA) or value.startswith(("\t", "\r"))
+    ):
+        return "'" + value
+    return show(value)
+
+
+def report_lines(file: str, findings: Iterable[Finding]) -> str:
+    lines = io.StringIO()
+    # Every field is quoted, so that where the separator is a semicolon no text starts a cell of its own.
+    csv.writer(lines, quoting=csv.QUOTE_ALL).writerows(map(_field, (file, *finding)) for finding in findings)
+    return lines.getvalue()
+
+
+def report_bytes(lines: Iterable[str]) -> bytes:
+    """With a byte-order mark, by which Excel knows that it is UTF-8."""
+    return "".join((HEADING, *lines)).encode("utf-8-sig", "backslashreplace")

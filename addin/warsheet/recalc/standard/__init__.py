@@ -1,0 +1,1 @@
+"""The spreadsheet's own functions: the everyday ones written out, the rest put to two engines."""

@@ -1,0 +1,247 @@
+"""Functions that make or rearrange arrays, and those that apply a LAMBDA to one."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from functools import cmp_to_key
+from itertools import product
+from operator import mul
+
+from warsheet.recalc.model.conversions import compare, to_logical, to_whole
+from warsheet.recalc.model.grid import Lambda, Value, contents, to_table
+from warsheet.recalc.model.values import Fault, Scalar, Table, Unverified, check_size, in_rows
+from warsheet.recalc.standard.places import Area, area, part
+from warsheet.recalc.standard.registry import Array, ArrayOrRef, one_value, require, standard
+from warsheet.recalc.standard.totals import numbers_of, total
+
+
+@standard()
+def transpose(cells: Table) -> Table:
+    return cells.transposed()
+
+
+def _check_shape(height: int, width: int) -> None:
+    require(height >= 0 and width >= 0, "#VALUE!")
+    check_size(height, width)
+
+
+@standard()
+def sequence(
+    rows: int | None = None, columns: int | None = None, start: float | None = None, step: float | None = None
+) -> Table:
+    height, width, first, stride = (1 if given is None else given for given in (rows, columns, start, step))
+    _check_shape(int(height), int(width))
+    return Table([float(first + n * stride) for n in range(int(height * width))], int(width))
+
+
+@standard()
+def mmult(left: Array, right: Array) -> Table:
+    require(left.width == right.height, "#VALUE!")
+    require(all(len(numbers_of(side.cells())) == side.size for side in (left, right)), "#VALUE!")
+    check_size(left.height, right.width)
+    # A product is about a tenth of the work of any other step on a cell.
+    check_size(left.size, right.width / 10)
+    pairs = product(left.rows(), right.transposed().rows())
+    return Table([total(list(map(mul, row, column))) for row, column in pairs], right.width)
+
+
+@standard()
+def filter_(cells: Array, wanted: Array, if_empty: Value = None) -> Value:
+    down = wanted.width == 1 and wanted.height == cells.height
+    require(down or (wanted.height == 1 and wanted.width == cells.width), "#VALUE!")
+    flags = wanted.cells() if to_logical(wanted.stored[-1]) else wanted.stored
+    chosen = [place for place, flag in enumerate(flags) if to_logical(flag)]
+    if not chosen:
+        return Fault("#CALC!", "FILTER found nothing.") if if_empty is None else if_empty
+    return _picked(cells, chosen, down)
+
+
+def _picked(cells: Table, lines: Sequence[int], down: bool) -> Table:
+    rows, columns = (lines, range(cells.width)) if down else (range(cells.height), lines)
+    check_size(len(rows), len(columns))
+    return Table([cells.at(row, column) for row in rows for column in columns], len(columns))
+
+
+def _sorted_by(cells: Table, keys: Sequence[tuple[list[Scalar], int]], down: bool) -> Table:
+    def order(first: int, second: int) -> int:
+        for key, direction in keys:
+            one, other = key[first], key[second]
+            # Blanks go last either way; errors come after every value.
+            if one is None or other is None:
+                found = (one is None) - (other is None)
+            elif isinstance(one, Fault) or isinstance(other, Fault):
+                found = (isinstance(one, Fault) - isinstance(other, Fault)) * direction
+            else:
+                found = compare(one, other) * direction
+            if found:
+                return found
+        return 0
+
+    require(all(direction in (1, -1) for _, direction in keys), "#VALUE!")
+    return _picked(cells, sorted(range(len(keys[0][0])), key=cmp_to_key(order)), down)
+
+
+def _wholes(given: Table | None) -> list[int]:
+    return list(map(to_whole, given.cells())) if given else [1]
+
+
+@standard()
+def sort(
+    cells: Array, by: Array | None = None, directions: Array | None = None, across: bool = False
+) -> Table:
+    lines, wanted, ways = (cells if across else cells.transposed()).rows(), _wholes(by), _wholes(directions)
+    require(all(1 <= n <= len(lines) for n in wanted) and len(ways) in (1, len(wanted)), "#VALUE!")
+    return _sorted_by(
+        cells, [(lines[n - 1], ways[at % len(ways)]) for at, n in enumerate(wanted)], not across
+    )
+
+
+@standard()
+def sortby(cells: Array, first: Array, *others: ArrayOrRef) -> Table:
+    given: list[Value] = [first, *others, None]
+    keys = list(map(to_table, given[:-1:2]))
+    down = first.width == 1 and first.height == cells.height
+    shape = (cells.height, 1) if down else (1, cells.width)
+    require(all((key.height, key.width) == shape for key in keys), "#VALUE!")
+    ways = [1 if way is None else to_whole(one_value(way)) for way in given[1::2]]
+    return _sorted_by(cells, [(key.cells(), way) for key, way in zip(keys, ways, strict=False)], down)
+
+
+def _identity(cell: Scalar) -> Hashable:
+    return type(cell).__name__, cell.lower() if isinstance(cell, str) else cell.code if isinstance(
+        cell, Fault
+    ) else cell
+
+
+@standard()
+def unique(cells: Array, across: bool = False, only_once: bool = False) -> Table:
+    lines = cells.transposed().rows() if across else in_rows(cells.down_to(cells.depth + 1), cells.width)
+    keys = [tuple(map(_identity, line)) for line in lines]
+    counts, firsts = Counter(keys), dict(zip(reversed(keys), reversed(range(len(keys))), strict=True))
+    return _picked(cells, [firsts[key] for key in counts if counts[key] == 1 or not only_once], not across)
+
+
+def _taken(count: int | None, size: int) -> tuple[int, int]:
+    require(count != 0, "#CALC!")
+    length = min(abs(count or size), size)
+    return size - length if count and count < 0 else 0, length
+
+
+@standard()
+def take(given: ArrayOrRef, rows: int | None = None, columns: int | None = None) -> Area:
+    cells = area(given)
+    (down, height), (across, width) = _taken(rows, cells.height), _taken(columns, cells.width)
+    return part(cells, down, across, height, width)
+
+
+@standard()
+def drop(given: ArrayOrRef, rows: int = 0, columns: int = 0) -> Area:
+    cells = area(given)
+    require(abs(rows) < cells.height and abs(columns) < cells.width, "#CALC!")
+    return part(cells, max(rows, 0), max(columns, 0), cells.height - abs(rows), cells.width - abs(columns))
+
+
+def _chosen(cells: Table, wanted: Sequence[Table], down: bool) -> Table:
+    size, lines = cells.height if down else cells.width, [n for table in wanted for n in _wholes(table)]
+    require(lines and all(1 <= abs(n) <= size for n in lines), "#VALUE!")
+    return _picked(cells, [n - 1 if n > 0 else size + n for n in lines], down)
+
+
+@standard()
+def chooserows(cells: Array, *wanted: Array) -> Table:
+    return _chosen(cells, wanted, down=True)
+
+
+@standard()
+def choosecols(cells: Array, *wanted: Array) -> Table:
+    return _chosen(cells, wanted, down=False)
+
+
+def _whole(value: Value) -> Table:
+    return found if isinstance(found := contents(value), Table) else Table([found])
+
+
+@standard()
+def vstack(first: ArrayOrRef, *others: ArrayOrRef) -> Table:
+    tables = list(map(_whole, (first, *others)))
+    width = max(table.width for table in tables)
+    check_size(sum(table.height for table in tables), width)
+    return Table.of_rows(
+        [row + [Fault("#N/A")] * (width - len(row)) for table in tables for row in table.rows()]
+    )
+
+
+@standard()
+def hstack(first: ArrayOrRef, *others: ArrayOrRef) -> Table:
+    return vstack(*(_whole(value).transposed() for value in (first, *others))).transposed()
+
+
+@standard()
+def tocol(given: ArrayOrRef, skip: int = 0, by_column: bool = False) -> Table:
+    require(0 <= skip <= 3, "#VALUE!")
+    table = _whole(given).transposed() if by_column else _whole(given)
+    cells = [cell for cell in table.filled() if cell is not None] if skip & 1 else table.cells()
+    return Table([cell for cell in cells if not (skip & 2 and isinstance(cell, Fault))])
+
+
+@standard()
+def torow(given: ArrayOrRef, skip: int = 0, by_column: bool = False) -> Table:
+    return tocol(given, skip, by_column).transposed()
+
+
+def _applied(function: Lambda, *values: Value) -> Scalar:
+    found = contents(function.call(values))
+    if isinstance(found, Table):
+        raise Fault("#CALC!", "The LAMBDA gives an array where one value is needed.")
+    return found
+
+
+def _elements(value: Value) -> list[Value]:
+    """A range's cells stay references, so that the LAMBDA may ask for their row or their neighbours."""
+    cells = area(value)
+    check_size(cells.height, cells.width)
+    if isinstance(cells, Table):
+        return list(cells.cells())
+    return [cells.part(*place, 1, 1) for place in product(range(cells.height), range(cells.width))]
+
+
+@standard()
+def map_(first: ArrayOrRef, *others: ArrayOrRef) -> Table:
+    *arrays, function = first, *others
+    shapes = {(area(cells).height, area(cells).width) for cells in arrays}
+    if not isinstance(function, Lambda) or len(shapes) != 1:
+        raise Unverified("MAP is given arrays of different sizes, or no LAMBDA.")
+    return Table(
+        [_applied(function, *each) for each in zip(*map(_elements, arrays), strict=True)], shapes.pop()[1]
+    )
+
+
+@standard()
+def reduce(so_far: ArrayOrRef, cells: ArrayOrRef, function: Lambda) -> Value:
+    for cell in _elements(cells):
+        so_far = function.call((so_far, cell))
+    return so_far
+
+
+@standard()
+def scan(so_far: ArrayOrRef, cells: ArrayOrRef, function: Lambda) -> Table:
+    return Table([so_far := _applied(function, so_far, cell) for cell in _elements(cells)], area(cells).width)
+
+
+@standard()
+def byrow(given: ArrayOrRef, function: Lambda) -> Table:
+    cells = area(given)
+    return Table([_applied(function, part(cells, row, 0, 1, cells.width)) for row in range(cells.height)])
+
+
+@standard()
+def bycol(given: ArrayOrRef, function: Lambda) -> Table:
+    cells = area(given)
+    columns = (part(cells, 0, column, cells.height, 1) for column in range(cells.width))
+    return Table([_applied(function, column) for column in columns], cells.width)
+
+
+@standard()
+def makearray(rows: int, columns: int, function: Lambda) -> Table:
+    _check_shape(rows - 1, columns - 1)
+    places = product(range(1, rows + 1), range(1, columns + 1))
+    return Table([_applied(function, float(row), float(column)) for row, column in places], columns)

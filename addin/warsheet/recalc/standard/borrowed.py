@@ -1,0 +1,108 @@
+"""The functions that are not written out here, but put to two engines, and how each takes its arguments.
+
+A letter for each argument, the last repeating: n a number, m one of any size, s one that is not TRUE or
+FALSE, d a date, t text, v any one value, r a range, a an array.
+"""
+
+from warsheet.recalc.model.conversions import to_number, to_plain, to_text
+from warsheet.recalc.model.grid import Place, Ref, Value, to_table
+from warsheet.recalc.model.values import Fault, Plain, Scalar, Table, Unverified
+from warsheet.recalc.standard.engines import Cells, ask_engines
+from warsheet.recalc.standard.maths import strict_number
+from warsheet.recalc.standard.registry import STANDARD, Kind, Standard, Takes, one_value
+
+_SIGNATURES = {
+    "n": """ACOSH ACOT ACOTH ASINH ATANH COT COTH CSC CSCH SEC SECH COMBINA PERMUTATIONA BASE ROMAN BITAND
+        BITOR BITXOR BITLSHIFT BITRSHIFT FISHER FISHERINV GAMMA GAMMALN GAMMALN.PRECISE GAUSS PHI
+        STANDARDIZE BETA.DIST BETA.INV BETADIST BETAINV BINOM.DIST BINOM.DIST.RANGE BINOM.INV BINOMDIST
+        CRITBINOM CHISQ.DIST CHISQ.DIST.RT CHISQ.INV CHISQ.INV.RT CHIDIST CHIINV CONFIDENCE CONFIDENCE.NORM
+        CONFIDENCE.T EXPON.DIST EXPONDIST F.DIST F.DIST.RT F.INV F.INV.RT FDIST FINV GAMMA.DIST GAMMA.INV
+        GAMMADIST GAMMAINV HYPGEOM.DIST HYPGEOMDIST LOGNORM.DIST LOGNORM.INV LOGNORMDIST LOGINV
+        NEGBINOM.DIST NEGBINOMDIST NORM.DIST NORM.INV NORM.S.DIST NORM.S.INV NORMDIST NORMINV NORMSDIST
+        NORMSINV POISSON POISSON.DIST T.DIST T.DIST.2T T.DIST.RT T.INV T.INV.2T TDIST TINV WEIBULL
+        WEIBULL.DIST""",
+    "m": "DB DDB DOLLAR FV IPMT ISPMT NPER PDURATION PMT PPMT PV RATE RRI SLN SYD",
+    "s": """BESSELI BESSELJ BESSELK BESSELY CUMIPMT CUMPRINC DEC2BIN DEC2HEX DEC2OCT DELTA DOLLARDE DOLLARFR
+        EFFECT ERF ERF.PRECISE ERFC ERFC.PRECISE FACTDOUBLE GESTEP NOMINAL SQRTPI""",
+    "v": """BIN2DEC BIN2HEX BIN2OCT HEX2BIN HEX2DEC HEX2OCT OCT2BIN OCT2DEC OCT2HEX COMPLEX CONVERT IMABS
+        IMAGINARY IMARGUMENT IMCONJUGATE IMCOS IMCOSH IMCOT IMCSC IMCSCH IMDIV IMEXP IMLN IMLOG10 IMLOG2
+        IMPOWER IMREAL IMSEC IMSECH IMSIN IMSINH IMSQRT IMSUB IMTAN""",
+    "t": "ARABIC NUMBERVALUE TIMEVALUE",
+    "tn": "DECIMAL",
+    "trv": "TEXTAFTER TEXTBEFORE",
+    "trrv": "TEXTSPLIT",
+    "r": """AVEDEV AVERAGEA DEVSQ GEOMEAN HARMEAN IMPRODUCT IMSUM KURT MAXA MINA MULTINOMIAL SKEW SKEW.P
+        STDEVA STDEVPA VARA VARPA""",
+    "a": """CHISQ.TEST CHITEST CORREL COVAR COVARIANCE.P COVARIANCE.S F.TEST FTEST INTERCEPT MDETERM
+        MINVERSE MODE.MULT PEARSON RSQ SLOPE STEYX SUMX2MY2 SUMX2PY2 SUMXMY2 GROWTH LINEST LOGEST TREND""",
+    "rn": "IRR MIRR PERCENTILE.EXC PERCENTRANK PERCENTRANK.EXC PERCENTRANK.INC QUARTILE.EXC TRIMMEAN Z.TEST ZTEST",
+    "aan": "PROB T.TEST TTEST XIRR",
+    "na": "FORECAST FORECAST.LINEAR XNPV",
+    "nr": "NPV",
+    "sssr": "SERIESSUM",
+    "anv": "WRAPCOLS WRAPROWS",
+    "rvr": "DAVERAGE DCOUNT DCOUNTA DGET DMAX DMIN DPRODUCT DSTDEV DSTDEVP DSUM DVAR DVARP",
+    "ds": "ISOWEEKNUM WEEKNUM",
+    "ddv": "DATEDIF DAYS360 YEARFRAC",
+    "ddr": "NETWORKDAYS",
+    "dsr": "WORKDAY",
+    "ddvr": "NETWORKDAYS.INTL",
+    "dsvr": "WORKDAY.INTL",
+}
+# Some distributions count up to their arguments, and an engine cannot be interrupted.
+_LARGEST = 10_000_000
+_MOST_CELLS = 100_000
+
+
+def _modest(number: float) -> float:
+    if abs(number) > _LARGEST:
+        raise Unverified(f"It gives a number past {_LARGEST:,} to a function that may never finish on it.")
+    return number
+
+
+def _cells(value: Value) -> Plain | Cells:
+    if not isinstance(value, Ref | Table):
+        return to_plain(one_value(value))
+    table = to_table(value)
+    cells = table.cells() if table.size <= _MOST_CELLS else table.filled()
+    if len(cells) > _MOST_CELLS:
+        raise Unverified(f"It gives more than the limit of {_MOST_CELLS:,} cells to a less common function.")
+    if Fault in map(type, cells):
+        raise Unverified("It gives a range with an error in it to a less common function.")
+    return Cells(table.width, tuple(map(to_plain, cells)))
+
+
+def _one(value: Scalar) -> Plain | Cells:
+    return Cells(1, (None,)) if value is None else to_plain(value)
+
+
+_LETTERS = {
+    "n": Kind(Takes.ONE, lambda value: _modest(to_number(value))),
+    "m": Kind(Takes.ONE, to_number),
+    "s": Kind(Takes.ONE, lambda value: _modest(strict_number(to_plain(value)))),
+    "d": Kind(Takes.ONE, lambda value: _modest(strict_number(to_plain(value)))),
+    "t": Kind(Takes.ONE, to_text),
+    "v": Kind(Takes.ONE, _one),
+    "r": Kind(Takes.RANGE, _cells),
+    "a": Kind(Takes.ARRAY, _cells),
+}
+
+
+class _Borrowed(Standard):
+    def __init__(self, name: str, letters: str) -> None:
+        def body(at: Place, *arguments: Plain | Cells) -> Table:
+            if "d" in letters and at.sheet.book.from_1904:
+                raise Unverified(f"warsheet does not know {name} in the 1904 date system.")
+            return ask_engines(name, arguments)
+
+        super().__init__(body)
+        self._letters = letters
+
+    def kinds(self, count: int) -> list[Kind]:
+        letters = self._letters.ljust(count, self._letters[-1])[:count]
+        return [_LETTERS[letter]._replace(skippable=True) for letter in letters]
+
+
+STANDARD.update(
+    {name: _Borrowed(name, letters) for letters, names in _SIGNATURES.items() for name in names.split()}
+)

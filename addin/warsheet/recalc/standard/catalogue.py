@@ -1,0 +1,18 @@
+"""Every standard function by name."""
+
+from warsheet.recalc.standard import (  # noqa: F401 (each registers its functions)
+    arrays,
+    borrowed,
+    criteria,
+    dates,
+    formats,
+    logic,
+    lookup,
+    maths,
+    places,
+    text,
+    totals,
+)
+from warsheet.recalc.standard.registry import STANDARD
+
+find_standard = STANDARD.get

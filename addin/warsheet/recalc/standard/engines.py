@@ -1,0 +1,129 @@
+"""One call of one function, put to formualizer and to IronCalc. It counts only if they agree.
+
+Each is wrong now and then with no sign, but seldom in the same way.
+"""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from warsheet.recalc.model.values import Fault, Plain, Scalar, Table, Unverified
+from warsheet.xlsx.addresses import Box
+
+_ERROR_KINDS = {"Div": "#DIV/0!", "Na": "#N/A", "Num": "#NUM!", "Value": "#VALUE!", "Ref": "#REF!"}
+
+
+class Cells(NamedTuple):
+    """An argument that the engines get as a range."""
+
+    width: int
+    cells: tuple[Plain, ...]
+
+
+def _literal(value: Plain) -> str:
+    if isinstance(value, str):
+        return '"' + value.replace('"', '""') + '"'
+    return "" if value is None else repr(value).upper()
+
+
+def _lay_out(name: str, arguments: Sequence[Plain | Cells]) -> tuple[str, list[tuple[int, int, Plain]]]:
+    """The formula, and the cells that it reads on a sheet named Given."""
+    spelt, cells, top = [], [], 1
+    for argument in arguments:
+        if isinstance(argument, Cells):
+            box = Box(top, 1, top + len(argument.cells) // argument.width - 1, argument.width)
+            cells += [(*place, cell) for place, cell in zip(box.places(), argument.cells, strict=True)]
+            spelt.append(f"Given!{box}")
+            top = box.bottom + 1
+        else:
+            spelt.append(_literal(argument))
+    return f"={name}({','.join(spelt)})", [cell for cell in cells if cell[2] is not None]
+
+
+def _ironcalc(formula: str, cells: Sequence[tuple[int, int, Plain]]) -> list[list[Scalar]]:
+    import ironcalc
+
+    model = ironcalc.create("call", "en", "UTC", "en")
+    model.add_sheet("Given")
+    setters: dict[type, Any] = {
+        float: model.update_cell_with_number,
+        str: model.update_cell_with_text,
+        bool: model.update_cell_with_bool,
+    }
+    for row, column, cell in cells:
+        setters[type(cell)](1, row, column, cell)
+    model.update_cell_with_formula(0, 1, 1, formula)
+    model.evaluate()
+
+    def read(row: int, column: int) -> Scalar:
+        value = model.get_cell_value(0, row, column)
+        return (
+            Fault(str(value))
+            if model.get_cell_type(0, row, column) == ironcalc.CellType.ErrorValue
+            else value
+        )
+
+    _, height, _, width = model.get_sheet_dimensions(0)
+    return [[read(row, column) for column in range(1, width + 1)] for row in range(1, height + 1)]
+
+
+def _formualizer(
+    formula: str, cells: Sequence[tuple[int, int, Plain]], height: int, width: int
+) -> list[list[Scalar]]:
+    import formualizer
+
+    settings = formualizer.EvaluationConfig()
+    settings.enable_parallel = False
+    book = formualizer.Workbook(config=formualizer.WorkbookConfig(eval_config=settings))
+    book.set_temporal_egress("serial")
+    book.add_sheet("Call")
+    book.add_sheet("Given")
+    for row, column, cell in cells:
+        book.set_value("Given", row, column, cell)
+    book.set_formula("Call", 1, 1, formula)
+    book.evaluate_all()
+
+    def read(row: int, column: int) -> Scalar:
+        value: Any = book.get_value("Call", row, column)
+        if isinstance(value, dict):
+            return Fault(_ERROR_KINDS.get(value["kind"], "unknown"))
+        return float(value) if type(value) is int else value
+
+    if read(height + 1, 1) is not None or read(1, width + 1) is not None:
+        return []
+    return [[read(row, column) for column in range(1, width + 1)] for row in range(1, height + 1)]
+
+
+def _agree(one: Scalar, other: Scalar) -> bool:
+    if type(one) is float and type(other) is float:
+        return math.isfinite(one) and math.isclose(one, other, rel_tol=1e-10)
+    if isinstance(one, Fault) and isinstance(other, Fault):
+        return one.code == other.code
+    return type(one) is type(other) and one == other and one is not None
+
+
+@lru_cache(maxsize=2048)
+def _agreed(
+    formula: str, cells: tuple[tuple[int, int, Plain], ...], _ticks: tuple[bool, ...]
+) -> Table | None:
+    try:
+        first = _ironcalc(formula, cells)
+        second = _formualizer(formula, cells, len(first), len(first[0]))
+    except (KeyboardInterrupt, SystemExit, MemoryError):
+        raise
+    except BaseException:
+        # A panic in an engine's Rust code is no ordinary exception.
+        return None
+    if second and all(all(map(_agree, *rows)) for rows in zip(first, second, strict=True)):
+        return Table.of_rows(first)
+    return None
+
+
+def ask_engines(name: str, arguments: Sequence[Plain | Cells]) -> Table:
+    formula, cells = _lay_out(name, arguments)
+    # To a cache TRUE is 1, so which cells are ticks is part of the key.
+    answer = _agreed(formula, tuple(cells), tuple(type(cell[2]) is bool for cell in cells))
+    if answer is None:
+        raise Unverified(f"The two engines that check each other do not agree on this {name}.")
+    return answer

@@ -1,0 +1,196 @@
+"""Finding a value in a row or column. Only the line searched and the cell found are read."""
+
+from collections.abc import Hashable
+from itertools import pairwise
+
+from warsheet.core.words import quote
+from warsheet.recalc.model.conversions import compare, has_wildcards, to_text, wildcards
+from warsheet.recalc.model.grid import Ref, Value, to_table
+from warsheet.recalc.model.values import Fault, Plain, Scalar, Table, Unverified
+from warsheet.recalc.standard.places import Area, area, part
+from warsheet.recalc.standard.registry import ArrayOrRef, one_value, require, standard
+
+
+def _key(cell: Scalar) -> Hashable:
+    return cell.lower() if type(cell) is str else (cell,) if type(cell) is bool else cell
+
+
+def _first_places(line: Table) -> dict[Hashable, int]:
+    return dict(zip(map(_key, reversed(line.stored)), range(len(line.stored) - 1, -1, -1), strict=True))
+
+
+def _exact(wanted: Plain, line: Table, wild: bool) -> int | None:
+    places = line.derived(_first_places)
+    if wild and isinstance(wanted, str) and has_wildcards(wanted):
+        fits = wildcards(wanted).fullmatch
+        return min(
+            (place for key, place in places.items() if isinstance(key, str) and fits(key)), default=None
+        )
+    return places.get(_key(wanted))
+
+
+def _order(cell: Scalar, wanted: Plain) -> int:
+    """Unlike `<`, a look-up sees every digit of a number."""
+    if type(cell) is float and type(wanted) is float:
+        return (cell > wanted) - (cell < wanted)
+    if isinstance(cell, Fault):
+        raise Unverified("It searches by halves in a range that holds an error.")
+    return compare(cell, wanted)
+
+
+def _by_halves(wanted: Plain, line: Table, direction: int = 1) -> int | None:
+    """The last cell not past `wanted`, found as Excel does, so that unsorted cells give Excel's answer."""
+    cells = line.cells() if type(line.stored[-1]) is type(wanted) else line.stored
+    low, high, best = 0, line.size - 1, None
+    while low <= high:
+        middle = probe = (low + high) // 2
+        end = min(high, len(cells) - 1)
+        while probe <= end and type(cells[probe]) is not type(wanted):
+            probe += 1
+        order = _order(cells[probe], wanted) * direction if probe <= end else 1
+        if order == 0:
+            while direction > 0 and probe < end and _key(cells[probe + 1]) == _key(wanted):
+                probe += 1
+            while direction < 0 and probe > low and _key(cells[probe - 1]) == _key(wanted):
+                probe -= 1
+            return probe
+        if order < 0:
+            best, low = probe, probe + 1
+        else:
+            high = middle - 1
+    return best
+
+
+def _missing(wanted: Plain) -> Fault:
+    return Fault(
+        "#N/A", f"{'A blank' if wanted is None else quote(to_text(wanted))} was looked up and not found."
+    )
+
+
+def _find(wanted: Plain, line: Area, direction: int) -> int:
+    table = to_table(line)
+    if direction:
+        place = _by_halves(0.0 if wanted is None else wanted, table, direction)
+    else:
+        place = _exact(0.0 if wanted is None else wanted, table, wild=True)
+        if wanted is None and place is not None:
+            raise Unverified("It looks up a blank among numbers that include 0, on which programs differ.")
+    if place is None:
+        raise _missing(wanted)
+    return place
+
+
+def _is_line(cells: Area) -> bool:
+    return cells.height == 1 or cells.width == 1
+
+
+@standard()
+def match(wanted: Plain, given: Value, direction: float = 1) -> int:
+    line = area(given)
+    require(_is_line(line), "#N/A")
+    return _find(wanted, line, (direction > 0) - (direction < 0)) + 1
+
+
+@standard()
+def vlookup(wanted: Plain, given: ArrayOrRef, column: int, nearest: bool = True) -> Scalar:
+    cells = area(given)
+    require(column >= 1, "#VALUE!")
+    row = _find(wanted, part(cells, 0, 0, cells.height, 1), nearest)
+    require(column <= cells.width, "#REF!")
+    return one_value(part(cells, row, column - 1, 1, 1))
+
+
+@standard()
+def hlookup(wanted: Plain, given: ArrayOrRef, row: int, nearest: bool = True) -> Scalar:
+    cells = area(given)
+    require(row >= 1, "#VALUE!")
+    column = _find(wanted, part(cells, 0, 0, 1, cells.width), nearest)
+    require(row <= cells.height, "#REF!")
+    return one_value(part(cells, row - 1, column, 1, 1))
+
+
+@standard()
+def lookup(wanted: Plain, given: ArrayOrRef, results: ArrayOrRef = None) -> Scalar:
+    cells = area(given)
+    if results is None:
+        wide = cells.width > cells.height
+        return hlookup(wanted, cells, cells.height) if wide else vlookup(wanted, cells, cells.width)
+    found = area(results)
+    if not (_is_line(cells) and _is_line(found)):
+        raise Unverified("LOOKUP is given a block where it takes one row or column.")
+    place = _find(wanted, cells, 1)
+    require(isinstance(found, Ref) or place < found.size, "#N/A")
+    return one_value(part(found, 0, place, 1, 1) if found.width > 1 else part(found, place, 0, 1, 1))
+
+
+def _nearest(wanted: Plain, line: Table, side: int) -> int | None:
+    """The first of the cells closest to `wanted` on one side, in any order."""
+    best: int | None = None
+    for place, cell in enumerate(line.stored):
+        if cell is None or isinstance(cell, Fault) or _order(cell, wanted) * side < 0:
+            continue
+        if best is None or _order(line.stored[best], cell) * side > 0:
+            best = place
+    return best
+
+
+def _extended_find(wanted: Plain, given: Area, matching: int | None, search: int | None) -> int | None:
+    matching, search = matching or 0, 1 if search is None else search
+    if matching == 3:
+        raise Unverified("It looks up by a regular expression.")
+    require(_is_line(given) and -1 <= matching <= 2 and search in (1, -1, 2, -2), "#VALUE!")
+    require(not (matching == 2 and abs(search) == 2), "#VALUE!")
+    line = to_table(given)
+    if abs(search) == 2 and not line.derived(_rises if search > 0 else _falls):
+        raise Unverified("It searches by halves in cells that are not in strict order.")
+    if search == -1:
+        line = Table(line.cells()[::-1])
+    place = _exact(wanted, line, wild=matching == 2)
+    if place is None and abs(matching) == 1:
+        if wanted is None:
+            raise Unverified("It looks for the value nearest to a blank.")
+        place = _nearest(wanted, line, matching)
+    return line.size - 1 - place if search == -1 and place is not None else place
+
+
+def _steps(line: Table) -> set[int]:
+    cells = line.filled()[:]
+    while cells and cells[-1] is None:
+        cells.pop()
+    if None in cells or Fault in map(type, cells):
+        return {0}
+    return {max(-1, min(1, _order(after, before))) for before, after in pairwise(cells)}  # type: ignore[arg-type]
+
+
+def _rises(line: Table) -> bool:
+    return _steps(line) <= {1}
+
+
+def _falls(line: Table) -> bool:
+    return _steps(line) <= {-1} and line.stored[-1] is not None
+
+
+@standard()
+def xmatch(wanted: Plain, given: ArrayOrRef, matching: int | None = None, search: int | None = None) -> int:
+    place = _extended_find(wanted, area(given), matching, search)
+    if place is None:
+        raise _missing(wanted)
+    return place + 1
+
+
+@standard()
+def xlookup(
+    wanted: Plain,
+    given: ArrayOrRef,
+    results: ArrayOrRef,
+    otherwise: Value = None,
+    matching: int | None = None,
+    search: int | None = None,
+) -> Value:
+    line, found = area(given), area(results)
+    down = line.width == 1 and line.height == found.height
+    require(down or (line.height == 1 and line.width == found.width), "#VALUE!")
+    place = _extended_find(wanted, line, matching, search)
+    if place is None:
+        return _missing(wanted) if otherwise is None else otherwise
+    return part(found, place, 0, 1, found.width) if down else part(found, 0, place, found.height, 1)

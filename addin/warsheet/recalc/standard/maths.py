@@ -1,0 +1,184 @@
+"""Rounding and arithmetic, on the 15 digits that a sheet sees."""
+
+import math
+from collections.abc import Callable
+from decimal import ROUND_DOWN, ROUND_HALF_UP, ROUND_UP, Decimal
+
+from warsheet.recalc.model.conversions import exact, round15, to_number
+from warsheet.recalc.model.grid import Place
+from warsheet.recalc.model.values import Fault, Plain, Unverified
+from warsheet.recalc.standard.registry import require, standard
+
+_LARGEST_ANGLE = 2**27
+_LARGEST_FACTORIAL = 170
+_MOST_DIGITS = 330
+
+
+def strict_number(value: Plain) -> float:
+    """The functions that came from the Analysis ToolPak take no TRUE or FALSE."""
+    require(not isinstance(value, bool), "#VALUE!")
+    return to_number(value)
+
+
+def rounded(number: float, digits: int, way: str = ROUND_HALF_UP) -> Decimal:
+    digits = max(-_MOST_DIGITS, min(digits, _MOST_DIGITS))
+    return exact(number).scaleb(digits).to_integral_value(way).scaleb(-digits)
+
+
+@standard()
+def round_(number: float, digits: int) -> float:
+    if 0 <= digits < 10 and (scaled := abs(number) * 10**digits) < 1e9 and abs(scaled % 1 - 0.5) > 1e-4:
+        return round(number, digits)
+    return float(rounded(number, digits))
+
+
+@standard()
+def roundup(number: float, digits: int) -> float:
+    return float(rounded(number, digits, ROUND_UP))
+
+
+@standard()
+def rounddown(number: float, digits: int) -> float:
+    return float(rounded(number, digits, ROUND_DOWN))
+
+
+@standard()
+def trunc(number: float, digits: int = 0) -> float:
+    return rounddown(number, digits)
+
+
+@standard()
+def int_(number: float) -> float:
+    return number if number.is_integer() else math.floor(round15(number))
+
+
+def _multiple(number: float, step: float, way: Callable[[float], int]) -> float:
+    return round15(way(round15(number / step)) * step) if step else 0.0
+
+
+@standard()
+def ceiling(number: float, step: float) -> float:
+    require(not number > 0 > step)
+    return _multiple(number, step, math.ceil)
+
+
+@standard()
+def floor(number: float, step: float) -> float:
+    require(not number > 0 > step)
+    require(step or not number, "#DIV/0!")
+    return _multiple(number, step, math.floor)
+
+
+@standard("CEILING.MATH", "CEILING.PRECISE", "ISO.CEILING")
+def ceiling_math(number: float, step: float | None = None, outwards: float = 0) -> float:
+    way = math.floor if outwards and number < 0 else math.ceil
+    return _multiple(number, 1 if step is None else abs(step), way)
+
+
+@standard("FLOOR.MATH", "FLOOR.PRECISE")
+def floor_math(number: float, step: float | None = None, inwards: float = 0) -> float:
+    return ceiling_math(number, step) if inwards and number < 0 else -ceiling_math(-number, step)
+
+
+@standard()
+def mround(given: Plain, multiple: Plain) -> float:
+    number, step = strict_number(given), strict_number(multiple)
+    require(number * step >= 0)
+    if step and not step.is_integer() and round15(number / step) % 1 == 0.5 and number / step % 1 != 0.5:
+        raise Unverified("Which way Excel's MROUND takes a half of a decimal multiple is undefined.")
+    return _multiple(number, step, lambda share: math.floor(share + 0.5))
+
+
+@standard()
+def even(number: float) -> float:
+    return math.copysign(math.ceil(round15(abs(number)) / 2) * 2, number)
+
+
+@standard()
+def odd(number: float) -> float:
+    return math.copysign(math.ceil((round15(abs(number)) + 1) / 2) * 2 - 1, number)
+
+
+@standard()
+def mod(number: float, divisor: float) -> float:
+    require(abs(number / divisor) < 1_125_900_000_000)
+    return number % divisor
+
+
+@standard()
+def quotient(number: Plain, divisor: Plain) -> float:
+    return math.trunc(strict_number(number) / strict_number(divisor))
+
+
+@standard()
+def power(base: float, exponent: float) -> float:
+    require(base or exponent)
+    if base < 0 and not exponent.is_integer():
+        # Excel takes an odd root of a negative number.
+        require(round15(1 / exponent) % 2 == 1)
+        return -math.pow(-base, exponent)
+    if not base and exponent < 0:
+        raise Fault("#DIV/0!")
+    return math.pow(base, exponent)
+
+
+@standard()
+def log(number: float, base: float = 10) -> float:
+    return math.log10(number) if base == 10 else math.log(number) / math.log(base)
+
+
+@standard()
+def pi() -> float:
+    return math.pi
+
+
+@standard()
+def atan2(across: float, up: float) -> float:
+    require(across or up, "#DIV/0!")
+    return math.atan2(up, across)
+
+
+@standard()
+def fact(number: float) -> float:
+    require(0 <= number < _LARGEST_FACTORIAL + 1)
+    return math.factorial(int(number))
+
+
+@standard()
+def combin(things: int, chosen: int) -> float:
+    require(0 <= chosen <= things and min(chosen, things - chosen) < 1100)
+    return math.comb(things, chosen)
+
+
+@standard()
+def permut(things: int, chosen: int) -> float:
+    require(0 <= chosen <= things and chosen <= _LARGEST_FACTORIAL)
+    return math.perm(things, chosen)
+
+
+@standard()
+def rand(at: Place) -> float:
+    return at.sheet.book.roll(at)
+
+
+@standard()
+def randbetween(at: Place, least: float, most: float) -> float:
+    require(least <= most)
+    return math.ceil(least) + int(at.sheet.book.roll(at) * max(math.floor(most) - math.ceil(least) + 1, 1))
+
+
+def _of_one_number(name: str, work: Callable[[float], float], largest: float = math.inf) -> None:
+    def body(number: float) -> float:
+        require(abs(number) < largest)
+        return work(number)
+
+    standard(name)(body)
+
+
+for _name in ("SQRT", "EXP", "LOG10", "DEGREES", "RADIANS", "ASIN", "ACOS", "ATAN", "SINH", "COSH", "TANH"):
+    _of_one_number(_name, getattr(math, _name.lower()))
+for _name in ("SIN", "COS", "TAN"):
+    _of_one_number(_name, getattr(math, _name.lower()), _LARGEST_ANGLE)
+_of_one_number("LN", math.log)
+_of_one_number("ABS", abs)
+_of_one_number("SIGN", lambda number: (number > 0) - (number < 0))

@@ -1,0 +1,121 @@
+"""Functions that take or give a reference: parts of a range, its size, and the formula in it."""
+
+import re
+from typing import TypeAlias
+
+from warsheet.recalc.model.filling import Pattern
+from warsheet.recalc.model.grid import Areas, Place, Ref, Value, to_table
+from warsheet.recalc.model.values import Fault, Table, Unverified
+from warsheet.recalc.standard.registry import ArrayOrRef, require, standard
+from warsheet.xlsx.addresses import WHOLE_SHEET, column_letters
+
+Area: TypeAlias = Ref | Table
+
+# What a file stores, but Excel shows in another form.
+_STORED_FORM = re.compile(r"_xl(?:ws|pm|op|eta|udf|dudf)|ANCHORARRAY|SINGLE\(|\[")
+
+
+def area(value: Value) -> Area:
+    return value if isinstance(value, Ref | Table) else to_table(value)
+
+
+def part(cells: Area, down: int, across: int, height: int, width: int) -> Area:
+    if isinstance(cells, Ref):
+        return cells.part(down, across, height, width)
+    depth = max(min(height, cells.depth - down), 1)
+    rows, columns = range(down, down + depth), range(across, across + width)
+    return Table([cells.at(row, column) for row in rows for column in columns], width, height)
+
+
+@standard()
+def index(given: ArrayOrRef, row: int, column: int | None = None, which: int | None = None) -> Area:
+    areas = given.refs if isinstance(given, Areas) else [area(given)]
+    require(row >= 0 and (column or 0) >= 0 and which != 0, "#VALUE!")
+    require(0 < (which or 1) <= len(areas), "#REF!")
+    cells = areas[(which or 1) - 1]
+    if column is None and cells.height == 1:
+        row, column = 1, row
+    elif column is None and row and cells.width > 1 and isinstance(cells, Ref):
+        raise Fault("#REF!", "INDEX needs a column as well as a row in this range.")
+    if row > cells.height or (column or 0) > cells.width:
+        raise Fault("#REF!", f"INDEX is asked for a cell outside its {cells.height} by {cells.width} range.")
+    down, height = (row - 1, 1) if row else (0, cells.height)
+    across, width = (column - 1, 1) if column else (0, cells.width)
+    return part(cells, down, across, height, width)
+
+
+@standard()
+def offset(start: Ref, down: int, across: int, height: int | None = None, width: int | None = None) -> Ref:
+    height, width = start.height if height is None else height, start.width if width is None else width
+    require(height and width, "#REF!")
+    return start.part(down + min(height + 1, 0), across + min(width + 1, 0), abs(height), abs(width))
+
+
+@standard()
+def rows(given: ArrayOrRef) -> int:
+    return area(given).height
+
+
+@standard()
+def columns(given: ArrayOrRef) -> int:
+    return area(given).width
+
+
+@standard()
+def address(
+    row: int, column: int, fixed: int | None = None, a1: bool | None = None, sheet: str | None = None
+) -> str:
+    fixed = 1 if fixed is None else fixed
+    if a1 is False or (sheet is not None and not re.fullmatch(r"[A-Za-z]{4,}\d*", sheet)):
+        raise Unverified("warsheet does not know this form of ADDRESS.")
+    require(WHOLE_SHEET.holds(row, column) and 1 <= fixed <= 4, "#VALUE!")
+    return (
+        f"{sheet + '!' if sheet else ''}{'$' * (fixed % 2)}{column_letters(column)}{'$' * (fixed < 3)}{row}"
+    )
+
+
+@standard()
+def isref(value: Value) -> bool:
+    return isinstance(value, Ref | Areas)
+
+
+def _one_cell(cell: Ref) -> tuple[int, int]:
+    if cell.height * cell.width > 1:
+        raise Unverified("It asks about the formulas of a whole range.")
+    return cell.box.top, cell.box.left
+
+
+@standard()
+def isformula(cell: Ref) -> bool:
+    place = _one_cell(cell)
+    if cell.sheet.task_at(*place):
+        return True
+    if any(task.block and task.block.box.holds(*place) for task in cell.sheet.tasks):
+        raise Unverified("It asks about the formula of a cell that an array fills.")
+    return False
+
+
+@standard()
+def formulatext(cell: Ref) -> str:
+    require(isformula(cell), "#N/A")
+    task = cell.sheet.task_at(*_one_cell(cell))
+    assert task
+    program = task.program
+    if not program.text or _STORED_FORM.search(program.text):
+        raise Unverified("Excel shows that formula in another form than the file holds.")
+    text = (
+        Pattern(program.text, program.row, program.column)
+        .text_at(task.row, task.column)
+        .replace("_xlfn.", "")
+    )
+    return f"{{={text}}}" if task.block and not task.block.spills else f"={text}"
+
+
+@standard()
+def sheet(at: Place, cell: Ref | None = None) -> int:
+    return (cell or at).sheet.index + 1
+
+
+@standard()
+def sheets(at: Place) -> int:
+    return len(at.sheet.book.sheets)

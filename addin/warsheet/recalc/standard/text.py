@@ -1,0 +1,181 @@
+"""Text functions."""
+
+import re
+from collections.abc import Sequence
+
+from warsheet.recalc.model.conversions import to_number, to_text, wildcards
+from warsheet.recalc.model.grid import Value
+from warsheet.recalc.model.values import MAX_TEXT, Fault, Plain, Table, Unverified
+from warsheet.recalc.standard.registry import require, standard
+from warsheet.recalc.standard.totals import pieces
+
+
+def _countable(text: str) -> str:
+    if not text.isascii() and max(text) > "\uffff":
+        raise Unverified("Versions of Excel count an emoji or a rare character as one or as two.")
+    return text
+
+
+def _fits(length: int) -> None:
+    if length > MAX_TEXT:
+        raise Fault("#VALUE!", "The text is longer than a cell can hold.")
+
+
+@standard()
+def len_(text: str) -> int:
+    return len(_countable(text))
+
+
+@standard()
+def left(text: str, count: int = 1) -> str:
+    return mid(text, 1, count)
+
+
+@standard()
+def right(text: str, count: int = 1) -> str:
+    return mid(text, max(len(text) - count, 0) + 1, count)
+
+
+@standard()
+def mid(text: str, start: int, count: int) -> str:
+    require(start >= 1 and count >= 0, "#VALUE!")
+    return _countable(text)[start - 1 : start - 1 + count]
+
+
+@standard()
+def replace(text: str, start: int, count: int, new: str) -> str:
+    require(start >= 1 and count >= 0, "#VALUE!")
+    return _countable(text)[: start - 1] + new + text[start - 1 + count :]
+
+
+@standard()
+def substitute(text: str, old: str, new: str, which: int | None = None) -> str:
+    require(which is None or which >= 1, "#VALUE!")
+    if not old:
+        return text
+    parts = text.split(old)
+    if which is None:
+        _fits(len(text) + (len(parts) - 1) * (len(new) - len(old)))
+        return new.join(parts)
+    return old.join(parts[:which]) + new + old.join(parts[which:]) if which < len(parts) else text
+
+
+@standard()
+def find(wanted: str, text: str, start: int = 1) -> int:
+    require(1 <= start <= len(text) + 1, "#VALUE!")
+    place = _countable(text).find(wanted, start - 1)
+    if place < 0:
+        raise Fault("#VALUE!", "FIND did not find the text.")
+    return place + 1
+
+
+@standard()
+def search(wanted: str, text: str, start: int = 1) -> int:
+    require(1 <= start <= len(text) + 1, "#VALUE!")
+    found = wildcards(wanted, whole=False).search(lower(_countable(text)), start - 1)
+    if not found:
+        raise Fault("#VALUE!", "SEARCH did not find the text.")
+    return found.start() + 1
+
+
+@standard()
+def upper(text: str) -> str:
+    """Letter for letter: ß stays ß."""
+    return "".join(letter if len(letter.upper()) > 1 else letter.upper() for letter in text)
+
+
+@standard()
+def lower(text: str) -> str:
+    return text.replace("İ", "i").lower()
+
+
+@standard()
+def proper(text: str) -> str:
+    return re.sub(r"[^\W\d_]+", lambda word: upper(word[0][0]) + lower(word[0][1:]), text)
+
+
+@standard()
+def trim(text: str) -> str:
+    return " ".join(filter(None, text.split(" ")))
+
+
+@standard()
+def clean(text: str) -> str:
+    return re.sub(r"[\x00-\x1f]", "", text)
+
+
+@standard()
+def exact(first: str, second: str) -> bool:
+    return first == second
+
+
+@standard()
+def rept(text: str, count: int) -> str:
+    require(count >= 0, "#VALUE!")
+    _fits(len(text) * count)
+    return text and text * count
+
+
+@standard()
+def concatenate(*texts: str) -> str:
+    return "".join(texts)
+
+
+def _texts(values: Sequence[Value], blanks: bool) -> list[str]:
+    return [
+        to_text(cell)
+        for piece in pieces(values)
+        for cell in ((piece.cells() if blanks else piece.filled()) if isinstance(piece, Table) else [piece])
+    ]
+
+
+@standard()
+def concat(*values: Value) -> str:
+    return textjoin("", True, *values)
+
+
+@standard()
+def textjoin(between: Value, skip_empty: bool | None = None, *values: Value) -> str:
+    keep_empty = skip_empty is False
+    marks = _texts([between], blanks=True)
+    texts = [text for text in _texts(values, keep_empty) if text or keep_empty]
+    _fits(sum(map(len, texts)) + min(map(len, marks)) * (len(texts) - 1))
+    return "".join((marks[(n - 1) % len(marks)] if n else "") + text for n, text in enumerate(texts))
+
+
+@standard()
+def value(given: Plain) -> float:
+    require(not isinstance(given, bool), "#VALUE!")
+    return to_number(given)
+
+
+@standard()
+def char(number: int) -> str:
+    require(1 <= number <= 255, "#VALUE!")
+    return bytes([number]).decode("cp1252", "ignore") or chr(number)
+
+
+@standard()
+def code(text: str) -> int:
+    require(text, "#VALUE!")
+    if not (found := text[0].encode("cp1252", "ignore")):
+        raise Unverified("CODE of this character depends on the region.")
+    return found[0]
+
+
+@standard()
+def unichar(number: int) -> str:
+    require(1 <= number <= 0x10FFFF, "#VALUE!")
+    require(not 0xD800 <= number <= 0xDFFF and number & 0xFFFE != 0xFFFE, "#N/A")
+    return chr(number)
+
+
+@standard()
+def unicode(text: str) -> int:
+    require(text, "#VALUE!")
+    return ord(text[0])
+
+
+@standard()
+def hyperlink(target: Plain, label: Value = None) -> Value:
+    return target if label is None else label

@@ -1,0 +1,94 @@
+"""What a workbook holds beside its cells: shared text, names, tables, and how it calculates."""
+
+import re
+from typing import NamedTuple
+
+from warsheet.xlsx.addresses import Box, read_box
+from warsheet.xlsx.guards import Element
+from warsheet.xlsx.markup import decode
+from warsheet.xlsx.package import Package
+
+# Excel recalculates on opening whatever an older engine saved; this is the engine of Excel 2019 and later.
+_CURRENT_ENGINE = "191029"
+_YES = ("1", "true")
+
+
+class ListTable(NamedTuple):
+    """A table made with Insert > Table; `box` includes its heading and totals rows."""
+
+    name: str
+    box: Box
+    headings: int
+    totals: int
+    columns: tuple[str, ...]
+
+
+class Outline(NamedTuple):
+    """`names` are keyed by their sheet's place among the tabs (None: the whole workbook) and lower case."""
+
+    names: dict[tuple[int | None, str], str]
+    from_1904: bool
+    as_displayed: bool
+
+
+def _setting(root: Element, tag: str, attribute: str) -> str | None:
+    element = root.find("{*}" + tag)
+    return None if element is None else element.get(attribute)
+
+
+def read_outline(package: Package) -> Outline:
+    root = package.xml(package.workbook_part)
+    names = {}
+    for name in root.iterfind("{*}definedNames/{*}definedName"):
+        sheet = name.get("localSheetId")
+        names[int(sheet) if sheet else None, name.get("name", "").lower()] = name.text or ""
+    return Outline(
+        names,
+        from_1904=_setting(root, "workbookPr", "date1904") in _YES,
+        as_displayed=_setting(root, "calcPr", "fullPrecision") in ("0", "false"),
+    )
+
+
+def read_strings(package: Package) -> list[str]:
+    return [
+        decode("".join(run.text or "" for run in item.iter("{*}t") if not _is_phonetic(run)))
+        for part in package.related(package.workbook_part, "sharedStrings")
+        if part in package
+        for item in package.xml(part).iterfind("{*}si")
+    ]
+
+
+def _is_phonetic(run: Element) -> bool:
+    parent = run.getparent()
+    return parent is not None and parent.tag.endswith("}rPh")
+
+
+def read_tables(package: Package, sheet_part: str) -> list[ListTable]:
+    return [
+        ListTable(
+            root.get("displayName") or root.get("name", ""),
+            box,
+            int(root.get("headerRowCount", "1")),
+            int(root.get("totalsRowCount", "0")),
+            tuple(
+                decode(column.get("name", "")) for column in root.iterfind("{*}tableColumns/{*}tableColumn")
+            ),
+        )
+        for root in map(package.xml, package.related(sheet_part, "table"))
+        if (box := read_box(root.get("ref", "")))
+    ]
+
+
+def is_filtered(package: Package, sheet_part: str, text: str) -> bool:
+    tables = package.related(sheet_part, "table")
+    return "<filterColumn" in text or any(re.search(rb"[<:]filterColumn", package.read(t)) for t in tables)
+
+
+def trust_saved_values(package: Package) -> None:
+    """Drop the order to recalculate on opening, on which a reader without the add-in loses every result."""
+    root = package.xml(package.workbook_part)
+    settings = root.find("{*}calcPr")
+    if settings is not None and settings.get("fullCalcOnLoad") in _YES:
+        del settings.attrib["fullCalcOnLoad"]
+        settings.set("calcId", _CURRENT_ENGINE)
+        package.write(package.workbook_part, root)
