@@ -63,7 +63,7 @@ def test_a_stray_cell_in_the_far_corner_is_refused(tmp_path):
 
 @pytest.mark.parametrize(
     ("data", "reason"),
-    [(b" \n\n", "is empty"), (b"PK\x03\x04 cut short", r"\.xlsx"), (b"\xd0\xcf\x11\xe0\xa1", "old .xls")],
+    [(b" \n\n", "is empty"), (b"PK\x03\x04 cut short", "damaged"), (b"\xd0\xcf\x11\xe0\xa1", "old .xls")],
 )
 def test_a_file_with_no_grid_says_why(data, reason):
     with pytest.raises(FileError, match=reason):

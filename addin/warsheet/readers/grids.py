@@ -86,7 +86,7 @@ def _separator(text: str) -> str:
 
 
 def _width(text: str, separator: str, name: str) -> int:
-    """The longest row, which pandas must be told. An open quote is refused: it would swallow the next rows."""
+    """The longest row, which pandas must be told. An open quote is refused, as it would swallow rows."""
     # Spaces after a closing quote are harmless, but would fail the strict reading.
     rows = csv.reader(
         io.StringIO(re.sub('"[ \xa0]+', '"', text)), delimiter=separator, skipinitialspace=True, strict=True

@@ -1,0 +1,83 @@
+"""A rulebook as an army sees it: which figures a unit shows, and what they are."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TypeAlias
+
+from warsheet.combat.figures import unit_figure
+from warsheet.core.errors import InputError
+from warsheet.core.numbers import Number
+from warsheet.core.words import quote
+from warsheet.rules.descriptions import Description, describe
+from warsheet.rules.model import Rulebook
+
+POINTS = "points"
+
+# A figure that the unit does not have is "".
+Figure: TypeAlias = Number | str
+
+
+class Game:
+    def __init__(self, book: Rulebook) -> None:
+        self.book = book
+        self.army = book.file.army
+        self.vocabulary = book.vocabulary
+
+    @property
+    def group(self) -> str:
+        return self.army.group
+
+    @cached_property
+    def charted(self) -> frozenset[str]:
+        """The figures that stand in the rulebook's table of units."""
+        return frozenset(name for unit in self.vocabulary.units.values() for name in unit.figures)
+
+    @cached_property
+    def columns(self) -> list[str]:
+        """The rulebook's own columns of the army sheet, bar the points and what the boxes already show."""
+        names = (self.field(name) for name in self.army.columns)
+        return [name for name in dict.fromkeys(names) if name not in (POINTS, self.boxes)]
+
+    @cached_property
+    def boxes(self) -> str | int:
+        """The figure that gives a unit's tick boxes, or their number."""
+        return self.field(self.army.boxes) if isinstance(self.army.boxes, str) else self.army.boxes
+
+    @cached_property
+    def shown(self) -> list[str]:
+        """Every figure that an army sheet needs of a unit."""
+        points = [POINTS] if self.book.fields.find(POINTS) else []
+        boxes = [self.boxes] if isinstance(self.boxes, str) else []
+        return list(dict.fromkeys([*points, *self.columns, *boxes]))
+
+    def field(self, typed: str) -> str:
+        return self.book.fields.need(typed, f"a figure of a unit in {self.book.name}")
+
+    def describe(self, text: str) -> Description:
+        description = describe(self.vocabulary, text, "unit")
+        optional = any(combat.spec.unit_optional for combat in self.book.combats.values())
+        if self.vocabulary.units and not description.unit and not (optional and description.typed):
+            raise InputError(
+                f"unit: no type is named; add one, such as {quote(next(iter(self.vocabulary.units)))}."
+            )
+        return description
+
+    def figures(self, description: Description, names: Iterable[str]) -> dict[str, Figure]:
+        return {name: self.figure(description, name) for name in names}
+
+    def figure(self, description: Description, name: str) -> Figure:
+        unit = description.unit
+        given = name in dict(description.typed) or bool(unit and name in unit.figures)
+        if not given and (name in self.charted or (unit and unit.leader)):
+            return ""
+        return unit_figure(self.book, description, name)
+
+    def knows(self, description: str) -> bool:
+        try:
+            return self.describe(description) != Description()
+        except InputError:
+            return False
+
+    def is_word(self, name: str) -> bool:
+        found = self.vocabulary.glossary.find(name)
+        return found in self.vocabulary.words and found not in self.vocabulary.situation

@@ -1,0 +1,136 @@
+"""An army's workbook: its page, made of the parts that the template lists, and its matchups."""
+
+from collections.abc import Sequence
+
+from warsheet.armies.muster import Muster
+from warsheet.core.numbers import Number, plain
+from warsheet.core.words import listing
+from warsheet.rules.vocabulary import exact
+from warsheet.sheets.army.columns import choose_columns
+from warsheet.sheets.army.matchups import draw_matchups
+from warsheet.sheets.army.reference import draw_reference
+from warsheet.sheets.army.template import ArmyTemplate
+from warsheet.sheets.army.units import UnitList, plan_lines
+from warsheet.sheets.army.working import Working
+from warsheet.sheets.pages import BOX, Book, Field, Formula, Numbers, Page
+from warsheet.sheets.parts import masthead, section, tiles
+from warsheet.sheets.rulebooks import credit
+
+_LONGEST_TRACK = 100
+_EMPTY_TRACK = 72
+# Five boxes and their running count, always twelve characters, so that LEFT can cut the track to length.
+_TRACK = "".join(f"{BOX * 5}\xa0{count:<6}" for count in range(5, _LONGEST_TRACK + 1, 5))
+
+
+def army_book(
+    army: Muster, template: ArmyTemplate, limit: Number | None = None, opponent: Muster | None = None
+) -> Book:
+    book, game = Book(army.roster.title, template), army.game
+    working = Working(book, game, army.rows) if game else None
+    printed, beside = choose_columns(army, template, priced=bool(limit) or not army.rows)
+    columns, lines = [*printed, *beside], list(plan_lines(army, template))
+
+    def drawn(parts: Sequence[str], top: int) -> tuple[Page, UnitList]:
+        units = UnitList(columns, lines, template, working, top)
+        widths = [column.width for column in columns] + [0] * units.hidden
+        page = Page("Army", widths[: len(printed)], widths[len(printed) :])
+        _Parts(page, army, units, limit).draw(parts)
+        return page, units
+
+    # The parts above the list refer to its rows, so they are drawn once just to learn where it starts.
+    above, _ = drawn(template.layout[: template.layout.index("units")], top=1)
+    page, units = drawn(template.layout, top=above.next_row)
+    book.add(page)
+    if opponent and game:
+        draw_matchups(book, army, opponent, units, game, template)
+    return book
+
+
+class _Parts:
+    def __init__(self, page: Page, army: Muster, units: UnitList, limit: Number | None) -> None:
+        self.page = page
+        self.army = army
+        self.game = army.game
+        self.units = units
+        self.limit = limit
+        self.template = units.template
+
+    def draw(self, parts: Sequence[str]) -> None:
+        self.units.draw_keys(self.page)
+        drawers = {
+            "title": self._title,
+            "totals": self._totals,
+            "units": self._units,
+            "losses": self._losses,
+            "reference": self._reference,
+            "notes": self._notes,
+        }
+        for part in parts:
+            drawers[part]()
+
+    def _title(self) -> None:
+        row = self.page.next_row
+        masthead(self.page, self.army.roster.title, credit(self.game.book) if self.game else "")
+        self.units.mark(self.page, row, "title")
+
+    def _break_point(self) -> str | None:
+        share = plain(exact(self.game.army.break_share)) if self.game else 0
+        if share == 1:
+            return self.units.units()
+        return f"ROUNDUP(ROUND({self.units.units()}*{share},6),0)" if share else None
+
+    def _totals(self) -> None:
+        page, units, template = self.page, self.units, self.template
+        figures = [(template.say("units"), Field(Formula(units.units())))]
+        if break_point := self._break_point():
+            figures.append((template.say("break_point"), Field(Formula(break_point))))
+        if units.priced:
+            limit = Field(plain(self.limit) if self.limit else None, "input", takes=Numbers(0, 10**9, False))
+            figures[:0] = [
+                (template.say("points"), Field(Formula(units.points()))),
+                (template.say("limit"), limit),
+            ]
+        cells = tiles(page, figures)
+        warnings = [
+            f'IF({units.doubtful()}>0,{template.say_live("attention", rows=units.doubtful())}&" ","")'
+        ]
+        if units.priced:
+            units.mark(page, cells[1].top, "limit")
+            over = f"ROUND({cells[0].fixed}-N({cells[1].fixed}),4)"
+            warnings.append(
+                f'IF(AND(N({cells[1].fixed})>0,{over}>0),{template.say_live("over_limit", points=over)},"")'
+            )
+        page.line(Formula("&".join(warnings)), "small warning", keep=True)
+        if mismatch := self.army.mismatch():
+            page.line(f"{template.say('as_read')} {mismatch}", "small warning", keep=True)
+
+    def _units(self) -> None:
+        self.units.draw(self.page)
+
+    def _losses(self) -> None:
+        if not self.game or not (break_point := self._break_point()):
+            return
+        page, template = self.page, self.template
+        section(page, template.say("losses"))
+        # An empty sheet has a track to use by hand.
+        length = f"IF({break_point}=0,{_EMPTY_TRACK},{break_point}+7*INT({break_point}/5))"
+        track = f'IF({break_point}>{_LONGEST_TRACK},"",LEFT("{_TRACK}",{length}))'
+        page.line(Formula(track), "track", keep=True)
+        losses = self.game.army.losses.items()
+        steps = [template.say("loss_step", boxes=f"{boxes:g}", state=state) for state, boxes in losses]
+        rule = template.say("loss_rule", rule=listing(steps, "and")) if steps else ""
+        page.line(f"{rule} {template.say('loss_end')}".strip(), "note")
+
+    def _reference(self) -> None:
+        if self.units.working:
+            draw_reference(self.page, self.army, self.units, self.units.working)
+
+    def _notes(self) -> None:
+        page, working = self.page, self.units.working
+        page.row(page.next_row - 1).keep = True
+        page.gap(2, keep=True)
+        if self.game and (notes := " ".join((*self.game.army.notes, self.game.book.file.notice)).strip()):
+            page.line(" ".join(notes.split()), "note", keep=True)
+        asks = working and not working.tariffs.keys() >= set(working.figures)
+        help = [self.template.say("edit"), *([self.template.say("edit_figures")] if asks else [])]
+        page.line(" ".join(help), "note").shown = "screen"

@@ -1,0 +1,86 @@
+"""Which columns an army's list has, and where: on the page, beside it, or hidden as working."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, TypeAlias
+
+from warsheet.armies.game import POINTS, Game
+from warsheet.armies.muster import Muster
+from warsheet.sheets.army.template import FIELDS, ArmyTemplate, Column
+
+Kind: TypeAlias = Literal["field", "figure", "word", "extra"]
+
+_MOST_EXTRAS = 12
+_ALIGN = {"qty": "center", "figures": "center", "points": "center", "total": "center"}
+# Formulas, or a later reading of the sheet as a roster, need these even when they are not printed.
+_NEEDED = ("name", "qty", "abilities", "figures", "points", "total")
+
+
+class Shown(NamedTuple):
+    """A `figure` is worked out; a `word` is a number of the description; an `extra` is the roster's."""
+
+    kind: Kind
+    name: str
+    heading: str
+    width: float
+    align: str
+
+
+def title_case(name: str) -> str:
+    return name[:1].upper() + name[1:]
+
+
+def input_words(game: Game) -> list[str]:
+    """The rulebook's columns that are simply a number which the player gives."""
+    worked_out = game.charted | {figure.id for figure in game.book.file.figure}
+    words = game.vocabulary.words
+    return [
+        name for name in game.columns if name in words.keys() - worked_out and words[name].kind == "number"
+    ]
+
+
+def extra_headings(army: Muster) -> list[str]:
+    """Without a rulebook the roster's other columns are printed as they stand, as far as there is room."""
+    headings = dict.fromkeys(heading for row in army.rows for heading in row.entry.extras)
+    return [] if army.game else list(headings)[:_MOST_EXTRAS]
+
+
+def choose_columns(army: Muster, template: ArmyTemplate, priced: bool) -> tuple[list[Shown], list[Shown]]:
+    """Those to print, and those to keep beside the page. `priced` asks for points though no row has any."""
+    game = army.game
+    units = game.vocabulary.units.values() if game else ()
+    priced = priced or any(row.points is not None for row in army.rows) or bool(game and POINTS in game.shown)
+    wanted = dict.fromkeys(FIELDS, True) | {
+        "abilities": bool(units),
+        "built in": any(unit.words for unit in units),
+        "points": priced,
+        "total": priced,
+        "boxes": bool(game and game.boxes),
+    }
+    named = {column.field for column in template.columns}
+    rest = [Column(field=name, heading=title_case(name), width=30) for name in _NEEDED if name not in named]
+
+    def expand(columns: Sequence[Column]) -> list[Shown]:
+        return [shown for column in columns if wanted[column.field] for shown in _expand(column, army)]
+
+    return expand(template.columns), expand(rest)
+
+
+def _expand(column: Column, army: Muster) -> list[Shown]:
+    game, align = army.game, column.align or _ALIGN.get(column.field, "left")
+    if column.field != "figures":
+        heading = column.heading
+        if game and column.field == "boxes":
+            heading = heading or title_case(game.army.boxes_title or str(game.boxes).strip("0123456789"))
+        return [Shown("field", column.field, heading, column.width, align)]
+    if game:
+        words = input_words(game)
+        return [
+            Shown("word" if name in words else "figure", name, title_case(name), column.width, align)
+            for name in game.columns
+        ]
+    shown = []
+    for heading in extra_headings(army):
+        longest = max(len(row.entry.extras.get(heading, "")) for row in army.rows)
+        width = min(45, 3 + 1.9 * max(3, longest, *map(len, heading.split())))
+        shown.append(Shown("extra", heading, heading, width, align if longest < 8 else "left"))
+    return shown

@@ -1,0 +1,145 @@
+"""The matchup grid: each of an army's units against each kind that the opponent has, as a heat map."""
+
+from warsheet.armies.game import Game
+from warsheet.armies.muster import Listed, Muster
+from warsheet.armies.tariff import UNKNOWN
+from warsheet.core.errors import InputError, LimitError
+from warsheet.rules.model import Combat
+from warsheet.sheets.army.template import ArmyTemplate
+from warsheet.sheets.army.units import UnitList
+from warsheet.sheets.pages import Area, Book, Field, Formula, Page
+from warsheet.sheets.parts import masthead
+from warsheet.sheets.rulebooks import rules_argument
+from warsheet.sheets.templates import quoted
+
+MAX_DOWN = 200
+MAX_ACROSS = 60
+
+# Up to this many rows each has its own line; past it, like units share one.
+_EVERY_ROW = 30
+_FIRST = 3
+
+
+def matchup_combat(game: Game) -> Combat:
+    combats = game.book.combats.values()
+    named = game.book.combat(game.army.combat) if game.army.combat else None
+    combat = named or next((combat for combat in combats if combat.dice), None)
+    if combat is None or combat.dice is None:
+        raise InputError(f"{game.book.name} has no combat with odds to compare; leave out --against.")
+    return combat
+
+
+def _fights(row: Listed | None) -> bool:
+    return bool(row and row.description and not row.leader and not row.fault and row.entry.qty)
+
+
+def draw_matchups(
+    book: Book, army: Muster, opponent: Muster, units: UnitList, game: Game, template: ArmyTemplate
+) -> None:
+    """The army's own units are references to its page, so the grid follows the list."""
+    mine = [(number, line.listed) for number, line in units.placed() if line.listed and _fights(line.listed)]
+    if len(mine) > _EVERY_ROW:
+        mine = sorted({row.description: (number, row) for number, row in reversed(mine)}.values())
+    theirs: dict[str, list[str]] = {}
+    for row in filter(_fights, opponent.rows):
+        theirs.setdefault(str(row.description), []).append(row.entry.name)
+    for side, kinds, most in ((army, len(mine), MAX_DOWN), (opponent, len(theirs), MAX_ACROSS)):
+        if not kinds:
+            raise InputError(
+                f"{side.roster.place} has no unit that {game.book.name} knows, so none to match up."
+            )
+        if kinds > most:
+            raise LimitError(
+                f"{side.roster.place} is past the limit of {most} kinds of unit in a grid; split it."
+            )
+    widths = [30, 36, *[16.5] * len(theirs), 25, 25]
+    page = book.add(Page("Matchups", widths, beside=[0], landscape=len(theirs) > 4))
+    grid = _Grid(book, page, matchup_combat(game), template)
+    grid.draw_top(template.say("matchups", army=army.roster.title, opponent=opponent.roster.title), theirs)
+    for number, _ in mine:
+        grid.draw_row(*(units.cell(number, name) for name in ("name", "text")))
+    grid.draw_foot()
+
+
+class _Grid:
+    def __init__(self, book: Book, page: Page, combat: Combat, template: ArmyTemplate) -> None:
+        self.page = page
+        self.combat = combat
+        self.template = template
+        self.rules = rules_argument(book, combat.book, combat.full_name)
+        self.last = len(page.widths) - 2
+
+    def draw_top(self, title: str, theirs: dict[str, list[str]]) -> None:
+        page, say = self.page, self.template.say
+        meaning = (
+            say("matchups_fight")
+            if self.combat.loses
+            else say("matchups_round", outcome=self.combat.headline)
+        )
+        masthead(page, title, meaning)
+        page.gap(2)
+        self.situation = page.area(page.next_row, 2)
+        situation = Field(None, "input", len(page.widths) - 1, format="@")
+        page.add(Field(say("situation"), "label"), situation).shown = "workbook"
+        page.gap(2)
+        self.top = page.next_row
+        names = (", ".join(filter(None, dict.fromkeys(names))) for names in theirs.values())
+        page.add(
+            Field(say("your_unit"), "heading", 2),
+            *(Field(name or kind, "heading center tiny") for name, kind in zip(names, theirs, strict=True)),
+            *(Field(say(key), "heading center") for key in ("best", "worst")),
+            keep=True,
+        )
+        kinds = (Field(kind, "band center tiny", format="@") for kind in theirs)
+        page.add(Field(None, "band", 2), *kinds, Field(None, "band", 2), keep=True)
+
+    def draw_row(self, name: Area, text: Area) -> None:
+        page, row = self.page, self.page.next_row
+        # The page shows the description tidily; the formulas take it as the army's page has it.
+        mine = page.put(row, len(page.widths) + 1, Field(Formula(f'{text}&""'))).local
+        tidy = f'IF(LEFT({mine},1)=",",TRIM(MID({mine},2,5000)),{mine})'
+        chances = []
+        for column in range(_FIRST, self.last + 1):
+            sides = f'{self.rules},{mine},{page.area(self.top + 1, column).fixed},{self.situation.fixed}&""'
+            call = (
+                f"WG_FIGHT({sides})"
+                if self.combat.loses
+                else f"WG_ODDS({sides},{quoted(self.combat.headline)})"
+            )
+            chances.append(Field(Formula(f'IFERROR({call},"{UNKNOWN}")'), "row chance", format="0.0%"))
+        fields = [
+            Field(Formula(f'{name}&""'), "row bold"),
+            Field(Formula(tidy), "row small"),
+            *chances,
+            *(Field(self._extreme(row, pick), "row small center") for pick in ("MAX", "MIN")),
+        ]
+        for column, item in enumerate(fields, 1):
+            page.put(row, column, item)
+
+    def _extreme(self, row: int, pick: str) -> Formula:
+        chances = self.page.area(row, _FIRST, right=self.last).local
+        names = self.page.area(self.top, _FIRST, right=self.last).fixed
+        name = f"INDEX({names},MATCH({pick}({chances}),{chances},0))"
+        equals = f"SUMPRODUCT(({chances}={pick}({chances}))*1)"
+        several = self.template.say_live("equals", unit=name, more=f"{equals}-1")
+        return Formula(f'IFERROR(IF({equals}>1,{several},{name}),"")')
+
+    def _usual_situation(self) -> str:
+        """A fight goes through its rounds by itself, so the word for the usual round is left out."""
+        vocabulary = self.combat.book.vocabulary
+        rounds = vocabulary.words[self.combat.starts].set if self.combat.starts else None
+        usual = [
+            name
+            for name, word in vocabulary.defaults.items()
+            if name in vocabulary.situation and word.kind == "flag" and word.set != rounds
+        ]
+        return self.template.say("usual_situation", words=", ".join(usual)) if usual else ""
+
+    def draw_foot(self) -> None:
+        page, template = self.page, self.template
+        page.repeat = page.area(self.top, 1, page.next_row - 1)
+        page.heat(page.area(self.top + 2, _FIRST, page.next_row - 1, self.last), template.heat)
+        page.row(page.next_row - 1).keep = True
+        page.gap(2, keep=True)
+        page.line(f"{self._usual_situation()} {template.say('matchups_basis')}".strip(), "note", keep=True)
+        page.line(template.say("live"), "note").shown = "workbook"

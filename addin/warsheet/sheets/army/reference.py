@@ -1,0 +1,130 @@
+"""The quick reference: the chart's rows and notes for just the types in the army, by native formulas."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from warsheet.armies.game import Game
+from warsheet.armies.muster import Muster
+from warsheet.core.cells import show
+from warsheet.core.numbers import plain
+from warsheet.rules.listings import effect_of, exceptions_of
+from warsheet.rules.model import Rule
+from warsheet.rules.vocabulary import Unit
+from warsheet.sheets.army.columns import title_case
+from warsheet.sheets.army.units import UnitList
+from warsheet.sheets.army.working import Working
+from warsheet.sheets.pages import Area, Field, Formula, Page
+from warsheet.sheets.parts import section
+from warsheet.sheets.templates import quoted
+
+_SHARES = (32, 9, 105, 40)
+_SPARE_TYPES = 2
+_TYPES_WHEN_NEW = 9
+_MOST_NOTES = 40
+
+
+def _notes_of(game: Game, unit: Unit) -> list[Rule[Any]]:
+    """A chart's note is a rule that has the name of one of the unit's traits."""
+    return _in_order(rule for rule in game.book.rules if rule.id in unit.traits)
+
+
+def _in_order(notes: Iterable[Rule[Any]]) -> list[Rule[Any]]:
+    return sorted(notes, key=lambda rule: _label(rule).zfill(4))
+
+
+def _label(rule: Rule[Any]) -> str:
+    """Just the number of `note 7`."""
+    last = rule.id.rpartition(" ")[2]
+    return last if last.isdigit() else rule.id
+
+
+def _note_text(rule: Rule[Any]) -> str:
+    text, when = " ".join(rule.text.split()), str(rule.when)
+    text += f", {when}" if when and when not in text else ""
+    text += f": {effect_of(rule)}" if rule.section == "line" else ""
+    return f"{_label(rule)}  {text}{' †' * (rule.basis == 'assumed')}"
+
+
+def _chart_row(game: Game, unit: Unit) -> tuple[str, str, str]:
+    """Its classes, its factors with their exceptions, and its notes."""
+    figures = unit.figures
+    numbers = [
+        f"{name} {show(plain(figure))}"
+        for name, figure in figures.items()
+        if not isinstance(figure, str) and name not in game.shown
+    ]
+    return (
+        ", ".join(figure for figure in figures.values() if isinstance(figure, str)),
+        title_case("; ".join(filter(None, (*numbers, exceptions_of(unit))))),
+        ", ".join(map(_label, _notes_of(game, unit))),
+    )
+
+
+def draw_reference(page: Page, army: Muster, units: UnitList, working: Working) -> None:
+    game, say = working.game, units.template.say
+    troops = working.units[: working.troops]
+    if len(page.widths) < len(_SHARES) or not any(unit.against or _notes_of(game, unit) for unit in troops):
+        return
+    used = {row.description.unit for row in army.rows if row.description} & set(troops)
+    columns = [
+        [unit.name for unit in troops],
+        *zip(*(_chart_row(game, unit) for unit in troops), strict=True),
+    ]
+    kinds = dict.fromkeys(
+        name for unit in troops for name, figure in unit.figures.items() if isinstance(figure, str)
+    )
+    headings = (
+        say("reference_type"),
+        title_case(", ".join(kinds)),
+        say("reference_factors"),
+        say("reference_notes"),
+    )
+    spans = page.shares(*_SHARES)
+    top = page.next_row
+    section(page, say("reference"))
+    page.add(*(Field(text, "profile caption", span) for text, span in zip(headings, spans, strict=True)))
+    types, place, before = units.column("troop type").fixed, len(page.widths) + len(page.beside), "0"
+    first = page.next_row
+    for _ in range(min(len(troops), len(used) + _SPARE_TYPES if army.rows else _TYPES_WHEN_NEW)):
+        at = page.area(page.next_row, place).fixed
+        texts = (f'IF({at}="","",INDEX({working.book.store(column)},{at})&"")' for column in columns)
+        row = page.add(
+            *(Field(Formula(text), "entry", span) for text, span in zip(texts, spans, strict=True))
+        )
+        row.shown = "if filled"
+        # The next type in the army, in the chart's order.
+        following = f'IF({before}="","",IFERROR(SMALL({types},COUNTIF({types},"<="&{before})+1),""))'
+        page.put(page.next_row - 1, place, Field(Formula(following)))
+        before = at
+    _draw_notes(page, game, used, page.area(first, 1 + sum(spans[:-1]), page.next_row - 1))
+    page.keep_together(top, page.next_row - 1)
+    if not army.rows:
+        for number in range(top, page.next_row):
+            page.row(number).shown = "workbook"
+
+
+def _draw_notes(page: Page, game: Game, used: set[Unit | None], labels: Area) -> None:
+    """In two columns, each note showing only while a row of the reference names it."""
+    traits = {trait for unit in game.vocabulary.units.values() for trait in unit.traits}
+    notes = _in_order(rule for rule in game.book.rules if rule.id in traits)[:_MOST_NOTES]
+    present = [rule for rule in notes if any(unit and rule.id in unit.traits for unit in used)] or notes
+    if not present:
+        return
+    half = notes.index(present[(len(present) - 1) // 2]) + 1
+    place = len(page.widths) + len(page.beside)
+    named = '&", "&'.join(page.area(row, labels.left).fixed for row in range(labels.top, labels.bottom + 1))
+    page.gap(1)
+    everything = page.put(page.next_row - 1, place, Field(Formula(f'", "&{named}&","'))).fixed
+
+    def listed(rules: Sequence[Rule[Any]]) -> Formula:
+        lines = (
+            f"IF(ISNUMBER(FIND({quoted(f', {_label(rule)},')},{everything})),"
+            f'CHAR(10)&{quoted(_note_text(rule))},"")'
+            for rule in rules
+        )
+        return Formula(f"MID({'&'.join(lines) or quoted('')},2,8000)")
+
+    # Room for two more notes, should the player add a type.
+    lines = (len(present) + 1) // 2 + (len(present) < len(notes))
+    halves = zip((notes[:half], notes[half:]), page.shares(1, 1), strict=True)
+    page.add(*(Field(listed(rules), "small top", span, lines=lines) for rules, span in halves))

@@ -1,0 +1,50 @@
+"""The settings of the army sheet's template."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from warsheet.sheets.templates import Faults, Template, load_template, outside, unknown
+
+PARTS = ("title", "totals", "units", "losses", "reference", "notes")
+FIELDS = ("name", "qty", "unit", "abilities", "built in", "figures", "points", "total", "boxes")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Column:
+    field: str
+    heading: str = ""
+    width: float = 20
+    align: Literal["", "left", "center", "right"] = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ArmyTemplate(Template):
+    layout: tuple[str, ...] = PARTS
+    columns: tuple[Column, ...] = ()
+    spare_rows: int = 1
+    new_groups: int = 3
+    new_rows: int = 8
+    heat: tuple[float, ...] = ()
+
+    def faults(self) -> Faults:
+        yield from super().faults()
+        for part in self.layout:
+            yield from unknown(("layout",), part, PARTS)
+        if "units" not in self.layout or len(set(self.layout)) < len(self.layout):
+            yield ("layout",), 'it must have "units", and no part twice.'
+        for at, column in enumerate(self.columns):
+            yield from unknown(("columns", at, "field"), column.field, FIELDS)
+            yield from outside(("columns", at, "width"), column.width, 5, 200)
+        named = [column.field for column in self.columns]
+        if "unit" not in named or len(set(named)) < len(named):
+            yield ("columns",), 'they must have the field "unit", and no field twice.'
+        yield from outside(("spare_rows",), self.spare_rows, 0, 50)
+        yield from outside(("new_groups",), self.new_groups, 1, 20)
+        yield from outside(("new_rows",), self.new_rows, 1, 200)
+        if len(self.heat) != 4 or not 0 < self.heat[0] < self.heat[1] < self.heat[2] < self.heat[3] <= 1:
+            yield ("heat",), "give four rising chances, such as [0.2, 0.4, 0.6, 0.8]."
+
+
+def army_template(path: Path | None = None) -> ArmyTemplate:
+    return load_template("army", ArmyTemplate, path)

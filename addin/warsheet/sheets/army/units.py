@@ -1,0 +1,266 @@
+"""The list of units on an army page, by group, and the formulas for its totals."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Literal, NamedTuple
+
+from warsheet.armies.game import POINTS
+from warsheet.armies.headings import MARK
+from warsheet.armies.muster import Listed, Muster
+from warsheet.armies.tariff import UNKNOWN
+from warsheet.core.limits import MAX_UNITS
+from warsheet.core.numbers import plain
+from warsheet.rules.descriptions import spelt
+from warsheet.sheets.army.columns import Shown, extra_headings, title_case
+from warsheet.sheets.army.template import ArmyTemplate
+from warsheet.sheets.army.working import ATTACHED, Reference, Working, typed_parts
+from warsheet.sheets.pages import BOX, Area, Choices, Field, Formula, Highlight, Numbers, Page, Value
+from warsheet.sheets.templates import quoted
+
+_MOST_BOXES = 48
+_ROSTER_FIELDS = ("name", "qty", "unit", "abilities", "points")
+
+
+class Line(NamedTuple):
+    """A row of the list. A `unit` with no `listed` is spare."""
+
+    kind: Literal["group", "unit", "note", "fault", "warning"]
+    text: str = ""
+    listed: Listed | None = None
+
+
+def plan_lines(army: Muster, template: ArmyTemplate) -> Iterator[Line]:
+    """An army with no rows gets empty groups to fill in."""
+    groups, spare = army.groups, template.spare_rows
+    if not army.rows:
+        word = title_case(army.game.group if army.game else "group")
+        names = (template.say("new_group", group=word, number=at + 1) for at in range(template.new_groups))
+        groups, spare = {name: [] for name in names}, template.new_rows
+    printed = extra_headings(army)
+    for name, rows in groups.items():
+        if name or len(groups) > 1:
+            yield Line("group", name or template.say("no_group"))
+        for row in rows:
+            yield Line("unit", listed=row)
+            extras = (
+                f"{heading}: {text}" for heading, text in row.entry.extras.items() if heading not in printed
+            )
+            if notes := "; ".join(filter(None, (row.entry.notes, *extras))):
+                yield Line("note", notes)
+            if row.fault or row.warning:
+                yield Line("fault" if row.fault else "warning", title_case(row.fault or row.warning))
+        yield from [Line("unit")] * spare
+
+
+class UnitList:
+    """`top` is the row of its headings. The sums are formulas, so they follow what the player types."""
+
+    def __init__(
+        self,
+        columns: list[Shown],
+        lines: list[Line],
+        template: ArmyTemplate,
+        working: Working | None,
+        top: int,
+    ) -> None:
+        self.columns = columns
+        self.lines = lines
+        self.template = template
+        self.working = working
+        self.top = top
+        self.bottom = top + len(lines) + 1
+        self._places = {
+            f"{column.kind} {column.name}".removeprefix("field "): at
+            for at, column in enumerate(columns, 1)
+            if column.kind != "figure"
+        }
+        hidden = ["mark", *(name for name, _ in self._working(lambda name: name))]
+        self._places |= {name: at for at, name in enumerate(hidden, len(columns) + 1)}
+        self.hidden = len(hidden)
+
+    @property
+    def priced(self) -> bool:
+        return "total" in self._places
+
+    def cell(self, row: int, name: str) -> Area:
+        return self.column(name, row, row)
+
+    def column(self, name: str, top: int = 0, bottom: int = 0) -> Area:
+        return Area("Army", top or self.top, self._places[name], bottom or self.bottom, self._places[name])
+
+    def points(self, top: int = 0, bottom: int = 0) -> str:
+        # The last row holds the total itself.
+        return f"SUM({self.column('total', top, bottom or self.bottom - 1).fixed})"
+
+    def units(self, top: int = 0, bottom: int = 0) -> str:
+        return f"SUM({self.column('units', top, bottom).fixed})"
+
+    def doubtful(self) -> str:
+        """How many rows have something typed but are not understood, or were inserted with no formulas."""
+        mark, unit, name, good = (self.column(name).fixed for name in ("mark", "unit", "name", "good"))
+        typed = f'({unit}<>"")+({name}<>"")' + (f'+({self.column("key").fixed}<>"")' if self.working else "")
+        return f'SUMPRODUCT(({mark}="")*({typed}>0))-SUM({good})'
+
+    def mark(self, page: Page, row: int, kind: str) -> None:
+        """Tells the roster reader what a row is, whatever the template calls things."""
+        page.put(row, self._places["mark"], Field(kind))
+
+    def draw_keys(self, page: Page) -> None:
+        keys = (
+            column.name if column.kind in ("word", "extra") or column.name in _ROSTER_FIELDS else None
+            for column in self.columns
+        )
+        page.add(*map(Field, keys), Field(MARK)).shown = "never"
+
+    def placed(self) -> Iterator[tuple[int, Line]]:
+        return enumerate(self.lines, self.top + 1)
+
+    def draw(self, page: Page) -> None:
+        page.add(*(Field(column.heading, f"heading {column.align}") for column in self.columns), keep=True)
+        self.mark(page, self.top, "heading")
+        starts = [number for number, line in self.placed() if line.kind == "group"]
+        ends = dict(zip(starts, [*starts[1:], self.bottom], strict=False))
+        unit_row = 0
+        for number, line in self.placed():
+            if line.kind == "unit":
+                self._unit(page, unit_row := number, line.listed)
+                continue
+            if line.kind == "group":
+                self._band(page, line.text, number, ends[number] - 1)
+            else:
+                page.row(number - 1).keep = True
+                self._remark(page, line, unit_row)
+            self.mark(page, number, line.kind)
+        self._total(page)
+        page.repeat = page.area(self.top, 1, self.bottom)
+        page.highlights.append(
+            Highlight(page.area(self.top + 1, 1, self.bottom, len(self.columns)), "warning", "=", UNKNOWN)
+        )
+
+    def _band(self, page: Page, name: str, row: int, last: int) -> None:
+        sums = [self.template.say_live("group_units", units=self.units(row + 1, last))]
+        if self.priced:
+            sums.append(
+                self.template.say_live("group_points", points=f"ROUND({self.points(row + 1, last)},4)")
+            )
+        fields = [Field(name, "band", format="@"), Field(Formula('&"     "&'.join(sums)), "band small right")]
+        spans = page.shares(*[1] * min(2, len(page.widths)))
+        page.add(*(item._replace(across=span) for item, span in zip(fields, spans, strict=False)), keep=True)
+
+    def _remark(self, page: Page, line: Line, unit_row: int) -> None:
+        if line.kind == "fault":
+            until_mended = f'IF({self.cell(unit_row, "good").local}=1,"",{quoted(line.text)})'
+            page.line(Formula(until_mended), "remark warning")
+        else:
+            page.line(line.text, "remark" if line.kind == "note" else "remark warning")
+
+    def _total(self, page: Page) -> None:
+        page.row(self.bottom - 1).keep = True
+        at = self._places.get("total", 0)
+        for column in range(1, len(page.widths) + 1):
+            page.put(self.bottom, column, Field(style="total" if 0 < at <= len(page.widths) else "close"))
+        if 1 < at <= len(page.widths):
+            page.put(self.bottom, 1, Field(self.template.say("total"), "total"))
+        if at:
+            page.put(self.bottom, at, Field(Formula(self.points()), f"total {self.columns[at - 1].align}"))
+        self.mark(page, self.bottom, "end")
+
+    def _unit(self, page: Page, number: int, listed: Listed | None) -> None:
+        def row(name: str) -> str:
+            return self.cell(number, name).local
+
+        typed = self._typed(listed) if listed else {}
+        emphasis = " leader" if listed and listed.leader else ""
+        for at, column in enumerate(self.columns, 1):
+            item = self._field(column, typed.get((column.kind, column.name)), row)
+            style = f"row {column.align} {item.style}" + emphasis * (column.name in ("name", "unit"))
+            page.put(number, at, item._replace(style=style))
+        for name, formula in self._working(row):
+            page.put(number, self._places[name], Field(Formula(formula)))
+        page.row(number).grows = True
+        # A PDF of an empty sheet is a form to fill in by hand.
+        if listed is None and any(line.listed for line in self.lines):
+            page.row(number).shown = "workbook"
+
+    def _typed(self, listed: Listed) -> dict[tuple[str, str], Value]:
+        entry = listed.entry
+        unit, abilities, numbers = entry.unit, "", dict[str, Value]()
+        if self.working and listed.description:
+            unit, abilities, numbers = typed_parts(self.working.game, listed.description)
+        attached = f"{ATTACHED} {entry.attached}" if entry.attached else ""
+        if "abilities" in self._places:
+            abilities = ", ".join(filter(None, (abilities, attached)))
+        else:
+            unit = ", ".join(filter(None, (unit, attached)))
+        fields: dict[str, Value] = {
+            "name": entry.name,
+            # A row that could not be read is not counted until the player gives its count again.
+            "qty": UNKNOWN if entry.fault else entry.qty,
+            "unit": unit,
+            "abilities": abilities,
+            "points": None if entry.points is None else plain(entry.points),
+        }
+        return (
+            {("field", name): value for name, value in fields.items()}
+            | {("word", name): value for name, value in numbers.items()}
+            | {("extra", name): value for name, value in entry.extras.items()}
+        )
+
+    def _field(self, column: Shown, typed: Value, row: Reference) -> Field:
+        if column.kind == "figure":
+            return Field(Formula(row(f"figure {column.name}")), "bold")
+        if column.kind == "word" and self.working:
+            word = self.working.game.vocabulary.words[column.name]
+            return Field(typed, "input", takes=Numbers(word.least, word.most, not word.decimals))
+        if column.kind == "extra" or column.name == "name":
+            return Field(typed, "input", format="@")
+        makers: dict[str, Callable[[], Field]] = {
+            "qty": lambda: Field(typed, "input", takes=Numbers(0, MAX_UNITS)),
+            "points": partial(self._points, typed, row),
+            "total": partial(self._line_total, row),
+            "built in": partial(self._built_in, row),
+            "boxes": partial(self._boxes, row),
+        }
+        if column.name in makers:
+            return makers[column.name]()
+        return Field(typed, "input", format="@", takes=self._choices(column.name))
+
+    def _choices(self, name: str) -> Choices | None:
+        working = self.working
+        if working and working.units and name == "unit":
+            return Choices(working.types)
+        if working and working.offered:
+            return Choices(working.book.store(working.offered), False, self.template.say("abilities_hint"))
+        return None
+
+    def _points(self, typed: Value, row: Reference) -> Field:
+        takes = Numbers(-(10**9), 10**9, False, self.template.say("points_hint"))
+        if typed is None and self.working and POINTS in self.working.figures:
+            return Field(Formula(row(f"figure {POINTS}")), "soft", takes=takes)
+        return Field(typed, "input", takes=takes._replace(hint=""))
+
+    def _line_total(self, row: Reference) -> Field:
+        each = row("points")
+        return Field(Formula(f'IF({each}="","",IFERROR({each}*{row("count")},"{UNKNOWN}"))'), "bold")
+
+    def _built_in(self, row: Reference) -> Field:
+        assert self.working
+        words = [", ".join(spelt(*word) for word in unit.words.items()) for unit in self.working.units]
+        return Field(Formula(f'IF({row("type")}=0,"",{self.working.of_type(words, row)}&"")'), "small soft")
+
+    def _boxes(self, row: Reference) -> Field:
+        assert self.working
+        boxes, count = self.working.game.boxes, row("units")
+        each = str(boxes) if isinstance(boxes, int) else row(self.working.source_of(boxes))
+        one = f'IF({each}>{_MOST_BOXES},{each},REPT("{BOX}",{each}))'
+        drawn = f'IF({count}*{each}>{_MOST_BOXES},{one}&" × "&{count},MID(REPT("  "&{one},{count}),3,999))'
+        return Field(Formula(f'IF({count}=0,"",IFERROR({drawn},""))'), "boxes")
+
+    def _working(self, row: Reference) -> Iterator[tuple[str, str]]:
+        if self.working:
+            yield from self.working.formulas(row)
+        valid = row("valid") if self.working else f'IF({row("unit")}&{row("name")}="",0,1)'
+        qty, count = row("qty"), row("count")
+        yield "count", f'IF({qty}="",1,IF(ISNUMBER({qty}),{qty},"{UNKNOWN}"))'
+        yield "good", f"IF(ISNUMBER({count}),{valid},0)"
+        yield "units", f"IF({row('good')}=1,{count}{'*' + row('troop') if self.working else ''},0)"

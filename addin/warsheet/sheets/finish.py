@@ -1,0 +1,96 @@
+"""The last step of every sheet: calculate it, and write it as a workbook for some host or as a PDF."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from warsheet.core.cells import CellError
+from warsheet.core.errors import FileError, InputError
+from warsheet.core.files import write_whole_file
+from warsheet.core.words import listing, quote, squash
+from warsheet.hosts.installers import INSTALLABLE, read_host
+from warsheet.recalc.workbook import recalculate
+from warsheet.sheets.layout import PAPERS
+from warsheet.sheets.pages import Book
+from warsheet.sheets.values import Values, saved_values
+from warsheet.sheets.workbook import write_workbook
+from warsheet.xlsx.addresses import address
+
+_KINDS = (".xlsx", ".xlsm", ".pdf")
+
+
+@dataclass(frozen=True)
+class Target:
+    """Where a sheet goes. With no `host`, its WG_ formulas stay plain."""
+
+    path: Path
+    host: str | None = None
+    paper: str = "a4"
+
+
+class Finished(NamedTuple):
+    """`problems` are what the user should look at, one line each."""
+
+    data: bytes
+    problems: list[str]
+
+
+def choose_target(
+    out: Path | None, stem: str, host: str | None, paper: str, inputs: Sequence[Path | None] = ()
+) -> Target:
+    """Check the sheet options before any work is done. Without `out`, the file is `stem` in this folder."""
+    host = read_host(host, (*INSTALLABLE, "none")) if host else None
+    if squash(paper) not in PAPERS:
+        raise InputError(f"{quote(paper)} is not a paper size; choose {listing(list(PAPERS))}.")
+    usual = stem + (".xlsm" if host == "excel" else ".xlsx")
+    path = out / usual if out and out.is_dir() else out or Path(usual)
+    kind = path.suffix.lower()
+    if kind not in _KINDS:
+        raise InputError(f"{path} does not say what to write; end its name with {listing(_KINDS)}.")
+    if kind == ".xlsm" and host not in (None, "excel"):
+        raise InputError(f"{path} is an .xlsm, which is for Excel; write an .xlsx for --host {host}.")
+    if path.exists() and any(source and source.exists() and path.samefile(source) for source in inputs):
+        raise FileError(f"{path} is an input and is never overwritten; choose another name with -o.")
+    # A sheet that a player has filled in may well be lying under the usual name.
+    if path != out and path.exists():
+        raise FileError(f"{path} already exists; replace it with -o {quote(path)}, or choose another name.")
+    return Target(path, "excel" if kind == ".xlsm" else host, squash(paper))
+
+
+def calculate(book: Book, paper: str = "a4") -> Values:
+    """The value of every cell of the book."""
+    return saved_values(recalculate(write_workbook(book, paper, {})).data)
+
+
+def render(book: Book, target: Target) -> Finished:
+    values = calculate(book, target.paper)
+    problems = [
+        f"{target.path}, sheet {quote(page)}, cell {address(row, column)} shows {value};"
+        " `warsheet recalc --check` on the workbook gives the reason."
+        for (page, row, column), value in values.items()
+        if isinstance(value, CellError)
+    ]
+    if target.path.suffix.lower() == ".pdf":
+        from warsheet.sheets.pdf import write_pdf
+
+        data, complete = write_pdf(book, target.paper, values)
+        if not complete:
+            problems.append(
+                f"{target.path} has letters that no font on this computer holds; install one for them."
+            )
+        return Finished(data, problems)
+    # Drawn again, now that each formula's value tells how high its row must be.
+    data = recalculate(write_workbook(book, target.paper, values)).data
+    if target.host:
+        from warsheet.hosts.convert import convert
+
+        data = convert(data, target.host)
+    return Finished(data, problems)
+
+
+def finish(book: Book, target: Target) -> list[str]:
+    """Write the file, whole or not at all, and give its problems."""
+    data, problems = render(book, target)
+    write_whole_file(target.path, data)
+    return problems

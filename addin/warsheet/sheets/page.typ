@@ -1,0 +1,100 @@
+// Draws the pages that pdf.py describes. Every text arrives as a JSON string, so none is read as markup.
+#let book = json(bytes(sys.inputs.book))
+
+#let line-of(line) = (if line.at(0) { 1.5pt } else { 0.5pt }) + rgb(line.at(1))
+
+#let styled(style, body) = text(
+  font: style.font,
+  size: style.size * 1pt,
+  weight: if style.bold { "bold" } else { "regular" },
+  style: if style.italic { "italic" } else { "normal" },
+  fill: rgb(style.colour),
+  body,
+)
+
+#let bars(chart) = {
+  let series = chart.series.first()
+  let most = calc.max(0.001, ..series.values)
+  grid(
+    columns: (auto, 1fr),
+    rows: calc.min(7, (chart.height - 2) / calc.max(1, chart.labels.len())) * 1mm,
+    column-gutter: 2mm,
+    align: (right + horizon, left + horizon),
+    ..chart.labels.zip(series.values, series.figures).map(((label, value, figure)) => (
+      label,
+      grid(
+        columns: ((100% - 12mm) * (value / most), auto),
+        column-gutter: 1.5mm,
+        rect(width: 100%, height: 65%, fill: rgb(series.fill), stroke: 0.4pt),
+        figure,
+      ),
+    )).flatten(),
+  )
+}
+
+#let stacks(chart) = {
+  let tall = calc.max(5, chart.height - 18) * 1mm
+  let column(at) = stack(
+    dir: btt,
+    ..chart.series.filter(series => series.values.at(at) > 0).map(series => rect(
+      width: 70%, height: tall * series.values.at(at), fill: rgb(series.fill), stroke: 0.4pt,
+    )),
+  )
+  grid(
+    columns: (auto, ..chart.labels.map(_ => 1fr)),
+    row-gutter: 1.5mm,
+    align: center + bottom,
+    block(height: tall, align(right, stack(spacing: 1fr, "100%", "50%", "0%"))),
+    ..range(chart.labels.len()).map(column),
+    none,
+    ..chart.labels,
+  )
+  let key(series) = box[#box(width: 0.8em, height: 0.8em, fill: rgb(series.fill), stroke: 0.4pt) #series.name]
+  align(center, chart.series.map(key).join(h(1.2em)))
+}
+
+#let draw(cell) = {
+  let style = book.styles.at(cell.style)
+  let lines = (top: style.above, bottom: style.below, left: style.left, right: style.right)
+  grid.cell(
+    x: cell.x + 1,
+    y: cell.y,
+    colspan: cell.across,
+    rowspan: cell.down,
+    fill: if style.fill != none { rgb(style.fill) },
+    stroke: lines.pairs().filter(((_, line)) => line != none).map(((side, line)) => (side, line-of(line))).to-dict(),
+    align: (left: left, center: center, right: right).at(style.align)
+      + (top: top, center: horizon, bottom: bottom).at(style.place),
+    inset: (x: 0.9mm, y: 0.4mm),
+    styled(style, if cell.chart == none { cell.text } else if cell.chart.series.len() == 1 {
+      bars(cell.chart)
+    } else { stacks(cell.chart) }),
+  )
+}
+
+#set document(title: book.title, date: datetime(year: 2000, month: 1, day: 1))
+#set text(top-edge: 0.82em, bottom-edge: -0.22em)
+#set par(leading: 0.14em)
+#let tick-box = box(inset: (x: 0.06em), baseline: 0.1em, rect(width: 0.74em, height: 0.74em, stroke: 0.5pt))
+// A unit's boxes stay on one line.
+#show regex("☐{1,8}"): run => box(run.text.clusters().map(_ => tick-box).join())
+
+#for sheet in book.sheets {
+  page(
+    width: sheet.size.at(0) * 1mm,
+    height: sheet.size.at(1) * 1mm,
+    margin: (rest: book.margin * 1mm, bottom: (book.margin + book.foot) * 1mm),
+    footer: styled(book.styles.first(), context [#book.title #h(1fr) #counter(page).display("1 / 1", both: true)]),
+    layout(room => {
+      // A first column of no width gives each row its least height, and lets it grow with a wider font.
+      let body = grid(
+        columns: (0pt, ..sheet.widths.map(width => width * 1mm)),
+        ..sheet.heights.enumerate().map(((y, height)) => grid.cell(x: 0, y: y, block(height: height * 1mm))),
+        ..sheet.cells.map(draw),
+      )
+      let size = measure(body)
+      let fit = calc.min(1, room.width / size.width, room.height / size.height)
+      place(top + center, scale(fit * 100%, reflow: true, block(width: size.width, height: size.height, body)))
+    }),
+  )
+}

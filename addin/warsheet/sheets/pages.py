@@ -1,0 +1,246 @@
+"""One description of a sheet, from which both the workbook and the PDF are drawn.
+
+Rows and columns count from 1, as in a spreadsheet. Lengths are in millimetres.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeAlias
+
+from openpyxl.utils import get_column_letter
+
+from warsheet.sheets.styles import Theme
+from warsheet.sheets.templates import Template
+
+# The PDF draws this character itself, so that it needs no font.
+BOX = "☐"
+
+Value: TypeAlias = str | int | float | bool | None
+
+
+class Area(NamedTuple):
+    """Cells of a page. In an f-string it is an absolute reference, good on any page."""
+
+    page: str
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+    @property
+    def local(self) -> str:
+        """The reference for use on its own page, with rows that move when a formula is copied."""
+        return self._spell("${column}{row}")
+
+    @property
+    def fixed(self) -> str:
+        return self._spell("${column}${row}")
+
+    @property
+    def plain(self) -> str:
+        return self._spell("{column}{row}")
+
+    def column(self, number: int) -> "Area":
+        """One of its own columns, from 1."""
+        return self._replace(left=self.left + number - 1, right=self.left + number - 1)
+
+    def __str__(self) -> str:
+        return "'" + self.page.replace("'", "''") + "'!" + self.fixed
+
+    def _spell(self, form: str) -> str:
+        corners = dict.fromkeys([(self.top, self.left), (self.bottom, self.right)])
+        return ":".join(form.format(column=get_column_letter(column), row=row) for row, column in corners)
+
+
+class Formula(NamedTuple):
+    """Only this is ever calculated: a str is text, whatever it starts with. `text` has no leading =.
+
+    An `array` formula fills its field's cells, which are then not merged. LibreOffice without the add-in
+    keeps only the plain numbers and text of WG_ formulas, so a printed page takes a WG_ table through
+    `element` instead.
+    """
+
+    text: str
+    array: bool = False
+
+
+def element(call: str, row: int, column: int) -> Formula:
+    """One cell of the table that a WG_ call gives; blank past its end, or if the call fails."""
+    return Formula(f'IFERROR(INDEX({call},{row},{column}),"")')
+
+
+class Choices(NamedTuple):
+    """A drop-down. Unless it is `strict`, anything else may be typed too. `hint` shows beside it."""
+
+    source: Area
+    strict: bool = True
+    hint: str = ""
+
+
+class Numbers(NamedTuple):
+    """A cell that takes only a number."""
+
+    least: float
+    most: float
+    whole: bool = True
+    hint: str = ""
+
+
+class Chart(NamedTuple):
+    """One series is drawn as bars with their figures; several as stacked columns, on a scale to 100%."""
+
+    labels: Area
+    series: tuple[tuple[str, Area], ...]
+
+
+class Field(NamedTuple):
+    """A cell, or several merged. `style` names the template's styles, later ones winning.
+
+    `format` is General, @ (typed text stays text), or a number format such as 0.0, 0% or +0;-0;0.
+    Text wraps and its row is made high enough; `lines` keeps room for text that may come later.
+    """
+
+    value: Value | Formula | Chart = None
+    style: str = ""
+    across: int = 1
+    down: int = 1
+    format: str = "General"
+    takes: Choices | Numbers | None = None
+    lines: int = 1
+
+
+class Highlight(NamedTuple):
+    """Lays a style's colour, fill and bold over the cells of `area` whose value passes the test.
+
+    With `watch`, the cell tested is the one in that column of the same row. A number is compared only with
+    numbers. Of several highlights on a cell, the first that passes wins.
+    """
+
+    area: Area
+    style: str
+    test: Literal["=", "<>", "<", "<=", ">", ">="]
+    value: float | str
+    watch: int | None = None
+
+
+@dataclass
+class Row:
+    """How a row behaves.
+
+    `height` is its least; `keep` holds it on the same sheet of paper as the next row; `new_page` starts one.
+    `grows` lets the spreadsheet refit it as the user types, which works only for cells that are not merged.
+    `shown` is "if filled" where a PDF drops it when blank, "workbook" for what is of no use in a PDF, and
+    "screen" for last rows that are not printed at all.
+    """
+
+    height: float = 0
+    keep: bool = False
+    new_page: bool = False
+    grows: bool = False
+    shown: Literal["always", "if filled", "workbook", "screen", "never"] = "always"
+    fields: dict[int, Field] = field(default_factory=dict)
+
+
+@dataclass
+class Page:
+    """A worksheet. Its `widths` are stretched or shrunk to the paper's.
+
+    `beside` gives the widths of further columns that are not printed, 0 hiding one. `repeat` covers a table:
+    its first row is printed again above each part of it. A page that is not `printed` stays out of the PDF.
+    """
+
+    name: str
+    widths: Sequence[float]
+    beside: Sequence[float] = ()
+    landscape: bool = False
+    printed: bool = True
+    hidden: bool = False
+    repeat: Area | None = None
+    rows: list[Row] = field(default_factory=list)
+    highlights: list[Highlight] = field(default_factory=list)
+
+    @property
+    def next_row(self) -> int:
+        return len(self.rows) + 1
+
+    def row(self, number: int) -> Row:
+        self.rows.extend(Row() for _ in range(number - len(self.rows)))
+        return self.rows[number - 1]
+
+    def area(self, top: int, left: int, bottom: int | None = None, right: int | None = None) -> Area:
+        return Area(self.name, top, left, bottom or top, right or left)
+
+    def put(self, row: int, column: int, item: Field) -> Area:
+        """Place a field anywhere, and give the cell that holds its value."""
+        self.row(row + item.down - 1)
+        self.row(row).fields[column] = item
+        return self.area(row, column)
+
+    def add(self, *items: Field, keep: bool = False) -> Row:
+        """A new row of fields, from the left."""
+        number, column = self.next_row, 1
+        for item in items:
+            self.put(number, column, item)
+            column += item.across
+        self.row(number).keep = keep
+        return self.row(number)
+
+    def line(self, value: Value | Formula, style: str = "", keep: bool = False) -> Row:
+        """A new row with one field across the page."""
+        return self.add(Field(value, style, len(self.widths)), keep=keep)
+
+    def gap(self, height: float = 3, keep: bool = False) -> None:
+        self.add(keep=keep).height = height
+
+    def keep_together(self, top: int, bottom: int) -> None:
+        for number in range(top, bottom):
+            self.row(number).keep = True
+
+    def shares(self, *weights: float) -> list[int]:
+        """How many columns each part of a row should span, to divide the page nearly in these proportions."""
+        edges = [sum(self.widths[:count]) / sum(self.widths) for count in range(len(self.widths) + 1)]
+        cuts = [0]
+        for part in range(1, len(weights)):
+            wanted = sum(weights[:part]) / sum(weights)
+            free = range(cuts[-1] + 1, len(self.widths) - (len(weights) - part) + 1)
+            cuts.append(min((abs(edges[cut] - wanted), cut) for cut in free)[1])
+        return [end - start for start, end in zip(cuts, [*cuts[1:], len(self.widths)], strict=True)]
+
+    def heat(self, area: Area, steps: Sequence[float]) -> None:
+        """Shade numbers with the styles heat1 to heat5; `steps` are the four values at which they change."""
+        for shade, step in reversed(list(enumerate(steps, 2))):
+            self.highlights.append(Highlight(area, f"heat{shade}", ">=", step))
+        self.highlights.append(Highlight(area, "heat1", "<", steps[0]))
+
+
+class Book:
+    """The pages of one workbook or PDF. `title` goes in the foot of each."""
+
+    def __init__(self, title: str, template: Template) -> None:
+        self.title = title
+        self.theme = Theme(template)
+        self._pages: list[Page] = []
+        self._lists = Page("Lists", [], printed=False, hidden=True)
+        self._stored: dict[tuple[tuple[Value | Formula, ...], ...], Area] = {}
+
+    @property
+    def pages(self) -> list[Page]:
+        """Those to print come first."""
+        pages = sorted(self._pages, key=lambda page: not page.printed)
+        return [*pages, self._lists] if self._stored else pages
+
+    def add(self, page: Page) -> Page:
+        self._pages.append(page)
+        return page
+
+    def store(self, *columns: Sequence[Value | Formula]) -> Area:
+        """Keep columns of values on a hidden page, for drop-downs and look-ups."""
+        key = tuple(map(tuple, columns))
+        if key not in self._stored:
+            left = len(self._lists.widths) + 1
+            self._lists.widths = [*self._lists.widths, *[40] * len(columns)]
+            for column, values in enumerate(columns, left):
+                for row, value in enumerate(values, 1):
+                    self._lists.put(row, column, Field(value))
+            self._stored[key] = self._lists.area(1, left, max(map(len, columns)), left + len(columns) - 1)
+        return self._stored[key]

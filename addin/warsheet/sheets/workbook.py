@@ -1,0 +1,217 @@
+"""Draws a book as an .xlsx workbook. Its formulas have no values yet."""
+
+import io
+import re
+from copy import copy
+from typing import Any
+
+from openpyxl import Workbook
+from openpyxl.formatting.rule import Rule
+from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+from openpyxl.styles.differential import DifferentialStyle
+from openpyxl.utils import get_column_letter
+from openpyxl.utils.indexed_list import IndexedList
+from openpyxl.worksheet.cell_range import CellRange
+from openpyxl.worksheet.datavalidation import DataValidation
+from openpyxl.worksheet.dimensions import RowDimension
+from openpyxl.worksheet.formula import ArrayFormula
+from openpyxl.worksheet.page import PageMargins
+from openpyxl.worksheet.pagebreak import Break
+from openpyxl.worksheet.properties import PageSetupProperties
+from openpyxl.worksheet.worksheet import Worksheet
+
+from warsheet.sheets.charts import native_chart
+from warsheet.sheets.layout import FOOT, POINT, Layout, lay_out
+from warsheet.sheets.pages import Area, Book, Chart, Choices, Field, Formula, Highlight, Numbers, Page
+from warsheet.sheets.styles import Line, Style
+from warsheet.sheets.templates import quoted
+from warsheet.sheets.values import Values, value_of
+
+_INCH = 25.4
+# A column's width is counted in digits of the default font: 8 pixels, at 96 to the inch.
+# At this size, unlike the usual 11 points, the screen's digit is as wide as the printer's.
+_DEFAULT_FONT = Font("Calibri", 12)
+_DIGIT = 8 * _INCH / 96
+_PAPER_CODES = {"a4": 9, "letter": 1}
+# Excel recalculates on opening what an older engine saved, and without the add-in would lose the WG_ values.
+_LATEST_ENGINE = 191029
+_LONGEST_TEXT = 32_767
+_UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+_LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
+
+
+class _GrowingRow(RowDimension):
+    """Has a height to start with, but not a fixed one."""
+
+    @property
+    def customHeight(self) -> bool:
+        return False
+
+
+def write_workbook(book: Book, paper: str, values: Values) -> bytes:
+    """`values`, from an earlier calculation of the same book, tell how much room each formula needs."""
+    workbook: Any = Workbook()
+    workbook._fonts = IndexedList([_DEFAULT_FONT])
+    workbook._named_styles["Normal"].font = _DEFAULT_FONT
+    workbook.remove(workbook.worksheets[0])
+    workbook.properties.creator = "warsheet"
+    workbook.properties.title = _writable(book.title)
+    workbook.calculation.fullCalcOnLoad = None
+    workbook.calculation.calcId = _LATEST_ENGINE
+    for page in book.pages:
+        layout = lay_out(page, book.theme, paper, values)
+        sheet = workbook.create_sheet(page.name)
+        _Writer(book, page, sheet, layout, values).write()
+        _set_up_printing(sheet, book, page, layout, paper)
+    stream = io.BytesIO()
+    workbook.save(stream)
+    return stream.getvalue()
+
+
+def _writable(text: str) -> str:
+    return _LIKE_AN_ESCAPE.sub("_x005F_", _UNWRITABLE.sub(" ", text))[:_LONGEST_TEXT]
+
+
+class _Writer:
+    def __init__(self, book: Book, page: Page, sheet: Worksheet, layout: Layout, values: Values) -> None:
+        self.theme = book.theme
+        self.page = page
+        self.sheet = sheet
+        self.layout = layout
+        self.values = values
+        self.checks: dict[Choices | Numbers, list[str]] = {}
+        self.looks: dict[tuple[object, ...], Any] = {}
+
+    def write(self) -> None:
+        sheet, page = self.sheet, self.page
+        sheet.sheet_view.showGridLines = not page.printed
+        sheet.sheet_state = "hidden" if page.hidden else "visible"
+        for column, width in enumerate(self.layout.widths, 1):
+            sheet.column_dimensions[get_column_letter(column)].width = round((width or 20) / _DIGIT, 2)
+            sheet.column_dimensions[get_column_letter(column)].hidden = not width
+        for number, row in enumerate(page.rows, 1):
+            for column, item in row.fields.items():
+                self._field(page.area(number, column, number + item.down - 1, column + item.across - 1), item)
+            self._size_row(number)
+        for takes, cells in self.checks.items():
+            sheet.add_data_validation(_validation(takes, " ".join(cells)))
+        for highlight in page.highlights:
+            self._highlight(highlight)
+
+    def _size_row(self, number: int) -> None:
+        row = self.page.row(number)
+        if self.layout.heights:
+            kind = _GrowingRow if row.grows else RowDimension
+            points = round(self.layout.heights[number - 1] / POINT, 1)
+            self.sheet.row_dimensions[number] = kind(self.sheet, index=number, ht=points)
+        if row.grows:
+            # A refitted row has no padding; an empty cell in larger type gives it its least height.
+            least = max(self.theme.style(item.style).height for item in row.fields.values())
+            strut = self.sheet.cell(number, len(self.layout.widths) + 1)
+            strut.font = Font(name="Calibri", size=max(6, round(least / POINT / 1.25)))
+        if row.shown == "never":
+            self.sheet.row_dimensions[number].hidden = True
+
+    def _field(self, area: Area, item: Field) -> None:
+        cell: Any = self.sheet.cell(area.top, area.left)
+        value = item.value
+        if isinstance(value, Chart):
+            self.sheet.add_chart(native_chart(value, area, self.theme))
+            return
+        array = isinstance(value, Formula) and value.array
+        if isinstance(value, Formula):
+            text = "=" + _UNWRITABLE.sub(" ", value.text)
+            cell.value = ArrayFormula(area.plain, text) if array else text
+        elif isinstance(value, str):
+            cell.value = _writable(value) or None
+            cell.data_type = "s"
+        else:
+            cell.value = value
+        for row in range(area.top, area.bottom + 1):
+            for column in range(area.left, area.right + 1):
+                self._dress(self.sheet.cell(row, column), item, area)
+        if (item.across > 1 or item.down > 1) and not array:
+            self.sheet.merged_cells.ranges.add(CellRange(area.plain))
+        if item.takes:
+            self.checks.setdefault(item.takes, []).append(area.plain)
+
+    def _dress(self, cell: Any, item: Field, area: Area) -> None:
+        number = isinstance(value_of(self.values, self.page, area.top, area.left, item), int | float)
+        # Without the prefix, editing the cell would turn such text into a formula.
+        prefix = isinstance(item.value, str) and item.value.startswith(("=", "+", "-", "@", "'"))
+        wraps = self.page.printed and not number
+        key = (item.style, item.format, wraps, number, prefix)
+        # openpyxl takes far longer to find a style in its tables than to copy a cell's.
+        if key in self.looks:
+            cell._style = copy(self.looks[key])
+            return
+        style = self.theme.style(item.style)
+        cell.font = Font(style.font[0], style.size, style.bold, style.italic, color="FF" + style.colour)
+        cell.fill = PatternFill("solid", "FF" + style.fill) if style.fill else PatternFill()
+        cell.border = _border(style)
+        cell.alignment = Alignment(style.align, style.place, wrap_text=wraps, shrink_to_fit=number)
+        cell.number_format = item.format
+        cell.quotePrefix = prefix
+        self.looks[key] = cell._style
+
+    def _highlight(self, highlight: Highlight) -> None:
+        area, value = highlight.area, highlight.value
+        watched = self.page.area(area.top, highlight.watch or area.left)
+        cell = watched.local if highlight.watch else watched.plain
+        if isinstance(value, str):
+            test = f"{cell}{highlight.test}{quoted(value)}"
+        else:
+            test = f"AND(ISNUMBER({cell}),{cell}{highlight.test}{value})"
+        settings = self.theme.emphasis(highlight.style)
+        colour, fill = settings.get("colour"), settings.get("fill")
+        look = DifferentialStyle(
+            font=Font(bold=settings.get("bold"), color="FF" + colour if colour else None),
+            fill=PatternFill("solid", "FF" + fill, "FF" + fill) if fill else None,
+        )
+        self.sheet.conditional_formatting.add(
+            area.plain, Rule(type="expression", formula=[test], dxf=look, stopIfTrue=True)
+        )
+
+
+def _border(style: Style) -> Border:
+    def side(line: Line | None) -> Side:
+        return Side("medium" if line.thick else "thin", "FF" + line.colour) if line else Side()
+
+    return Border(side(style.left), side(style.right), side(style.above), side(style.below))
+
+
+def _validation(takes: Choices | Numbers, cells: str) -> DataValidation:
+    check = DataValidation(sqref=cells, allow_blank=True, showErrorMessage=True)
+    if takes.hint:
+        check.prompt, check.showInputMessage = _writable(takes.hint)[:255], True
+    if isinstance(takes, Choices):
+        check.type, check.formula1, check.showErrorMessage = "list", str(takes.source), takes.strict
+    else:
+        check.type = "whole" if takes.whole else "decimal"
+        check.formula1, check.formula2 = str(takes.least), str(takes.most)
+        check.error = f"Give a {'whole ' * takes.whole}number from {takes.least} to {takes.most}."
+    return check
+
+
+def _set_up_printing(sheet: Worksheet, book: Book, page: Page, layout: Layout, paper: str) -> None:
+    margin = book.theme.margin / _INCH
+    sheet.page_setup.paperSize = _PAPER_CODES[paper]
+    sheet.page_setup.orientation = "landscape" if page.landscape else "portrait"
+    sheet.page_margins = PageMargins(margin, margin, margin, margin + FOOT / _INCH, margin / 2, margin * 0.8)
+    sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
+    # A short page is left free to flow on when the user adds rows.
+    sheet.page_setup.fitToHeight = int(len(layout.parts) == 1 and layout.fill > 0.8)
+    if not page.printed:
+        return
+    sheet.print_area = page.area(1, 1, layout.parts[-1][-1], len(page.widths)).plain
+    starts = [part[0] for part in layout.parts[1:]]
+    for start in starts:
+        sheet.row_breaks.append(Break(start - 1))
+    if page.repeat and (not starts or starts[0] <= page.repeat.bottom):
+        sheet.print_title_rows = f"{page.repeat.top}:{page.repeat.top}"
+    footer: Any = sheet.oddFooter
+    footer.left.text = " ".join(_writable(book.title)[:80].split()).replace("&", "&&")
+    footer.right.text = "&P / &N"
+    for part in (footer.left, footer.right):
+        part.size, part.color = 8, book.theme.style("note").colour
+        part.font = f"{book.theme.style('note').font[0]},Regular"
