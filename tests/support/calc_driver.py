@@ -1,4 +1,4 @@
-"""Runs inside LibreOffice: takes orders on its standard input, a line of JSON each, and works one workbook."""
+"""Runs inside LibreOffice: works one workbook by orders on its standard input, a line of JSON each."""
 
 import json
 

@@ -55,9 +55,15 @@ def python_command(module: str) -> list[str]:
 
 
 def quiet_interpreter() -> Path:
-    """This Python; on Windows, its twin that opens no black window. A link is kept: it marks the environment."""
-    twin = Path(sys.executable).with_name("pythonw.exe")
-    return twin if twin.is_file() else Path(sys.executable)
+    """This Python, under one name however it was started; on Windows, its twin that opens no black window.
+
+    A link is not followed, since its folder marks the virtual environment.
+    """
+    started = Path(sys.executable)
+    windowless, usual = started.with_name("pythonw.exe"), started.with_name("python3")
+    if windowless.is_file():
+        return windowless
+    return usual if usual.is_file() and usual.samefile(started) else started
 
 
 def remove_files(*paths: Path) -> bool:

@@ -106,7 +106,7 @@ def serve() -> None:
 
 
 def launch(note: Path) -> None:
-    """Leave a server running and its address in `note`. Basic can wait for a program to end, not to be ready."""
+    """Leave a server running and its address in `note`: Basic can only wait for a program to end."""
     server = subprocess.Popen(
         python_command(SERVER),
         stdin=subprocess.DEVNULL,

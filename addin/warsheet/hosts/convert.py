@@ -1,0 +1,87 @@
+"""Moving a workbook between the hosts' forms, by patching only what tells them apart."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from warsheet.core.cells import CellError
+from warsheet.core.errors import InputError
+from warsheet.hosts.excel import project
+from warsheet.hosts.freezing import Formula, Freezer, read_formulas
+from warsheet.hosts.installers import INSTALLABLE, read_host
+from warsheet.hosts.links import remove_links, rewrite_all_formulas
+from warsheet.hosts.lite import extension
+from warsheet.xlsx.package import Package
+from warsheet.xlsx.spelling import Call, find_calls, respell_with
+
+HOSTS = (*INSTALLABLE, "plain", "none")
+
+
+class Conversion(NamedTuple):
+    """`suffix` is the one that the file must have. `frozen` and `losses` are what `none` took away."""
+
+    data: bytes
+    suffix: str
+    respelled: int
+    frozen: list[Formula]
+    losses: list[str]
+
+
+def settle_host(host: str | None, output: Path | None) -> str:
+    """The host for a new workbook, from `--host` and the name of the file. For a PDF, any host will do."""
+    suffix = output.suffix.lower() if output else ""
+    if host is None:
+        return "excel" if suffix == ".xlsm" else "plain"
+    host = read_host(host, HOSTS)
+    if output and suffix in (".xlsx", ".xlsm") and suffix != suffix_for(host):
+        raise InputError(
+            f"--host {host} makes an {suffix_for(host)} file; "
+            f"write to {output.with_suffix(suffix_for(host))}, or leave --host out."
+        )
+    return host
+
+
+def suffix_for(host: str) -> str:
+    return ".xlsm" if host == "excel" else ".xlsx"
+
+
+def convert(data: bytes, host: str) -> bytes:
+    """A new workbook, its values already saved, in the form for `host`."""
+    return convert_workbook(data, host).data
+
+
+def has_unbound_calls(data: bytes, name: str) -> bool:
+    """Whether the workbook was saved by a program that did not know the WG_ functions."""
+    formulas = read_formulas(Package(data, name))
+    return any(formula.saved == CellError("#NAME?") and find_calls(formula.text) for formula in formulas)
+
+
+def _respell(package: Package, prefix: str) -> int:
+    links: set[int] = set()
+
+    def spell(call: Call) -> str:
+        if call.link:
+            links.add(call.link)
+        return prefix + call.name
+
+    respelled = rewrite_all_formulas(package, lambda formula: respell_with(formula, spell))
+    remove_links(package, links)
+    return respelled
+
+
+def convert_workbook(data: bytes, host: str, name: str = "The workbook", as_xlsm: bool = False) -> Conversion:
+    """The user's own macros and Lite code stay. `as_xlsm` keeps the file an .xlsm even with no macros."""
+    host, package = read_host(host, HOSTS), Package(data, name)
+    respelled = _respell(package, extension.PREFIX if host == "lite" else "")
+    frozen: list[Formula] = []
+    losses: list[str] = []
+    if host == "none":
+        freezer = Freezer(package)
+        freezer.freeze()
+        frozen, losses = freezer.frozen, freezer.losses
+    (extension.embed if host == "lite" else extension.remove)(package)
+    package = (project.add_wrappers if host == "excel" else project.remove_wrappers)(package)
+    as_xlsm = as_xlsm or project.has_macros(package)
+    content_type = project.MACRO_WORKBOOK_TYPE if as_xlsm else project.WORKBOOK_TYPE
+    if package.content_type(package.workbook_part) != content_type:
+        package.set_content_type(package.workbook_part, content_type)
+    return Conversion(package.to_bytes(), ".xlsm" if as_xlsm else ".xlsx", respelled, frozen, losses)

@@ -1,0 +1,33 @@
+Option Explicit
+
+Private WithEvents Host As Application
+Private Described As Boolean
+
+Private Sub Workbook_Open()
+    Dim book As Workbook
+    Set Host = Application
+    For Each book In Application.Workbooks
+        Host_WorkbookOpen book
+    Next
+End Sub
+
+' A workbook with macros may hold wrappers of its own, which give #NAME? until its macros are allowed.
+Private Sub Host_WorkbookOpen(ByVal Wb As Workbook)
+    On Error Resume Next
+    If Not Wb.HasVBProject Then WarsheetBind Wb
+End Sub
+
+' Excel refuses to take help text until some workbook is showing.
+Private Sub Host_WorkbookActivate(ByVal Wb As Workbook)
+    If Described Then Exit Sub
+    On Error GoTo Refused
+    DescribeFunctions
+    Described = True
+Refused:
+    ThisWorkbook.Saved = True
+End Sub
+
+Private Sub Describe(ByVal functionName As String, ByVal summary As String, ByVal arguments As Variant)
+    Application.MacroOptions Macro:="'" & ThisWorkbook.Name & "'!" & functionName, Description:=summary, _
+        Category:="warsheet", ArgumentDescriptions:=arguments
+End Sub

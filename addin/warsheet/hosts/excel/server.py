@@ -1,0 +1,19 @@
+"""What the VBA starts: xlwings' COM server, under the class id that xlwings' DLL has made up for it."""
+
+import sys
+from typing import Any
+
+# xlwings imports each of these that is installed, which would keep the first cell waiting for seconds.
+_NOT_NEEDED = ("pandas", "numpy", "polars", "matplotlib", "plotly", "PIL")
+
+
+def light_xlwings() -> Any:
+    for name in _NOT_NEEDED:
+        sys.modules.setdefault(name, None)  # type: ignore[arg-type]
+    import xlwings
+
+    return xlwings
+
+
+if __name__ == "__main__":
+    light_xlwings().serve(sys.argv[1])

@@ -1,0 +1,105 @@
+"""The VBA for the catalogue: wrappers for a workbook or the add-in, and the add-in's help and binding."""
+
+import unicodedata
+from pathlib import Path
+from string import Template
+
+from warsheet.core.words import tidy
+from warsheet.functions.catalogue import CATALOGUE
+from warsheet.functions.function import Function
+from warsheet.hosts.installers import python_command
+
+FUNCTIONS_MODULE = "WarsheetFunctions"
+ERROR_NUMBERS = {
+    "#NULL!": 2000,
+    "#DIV/0!": 2007,
+    "#VALUE!": 2015,
+    "#REF!": 2023,
+    "#NAME?": 2029,
+    "#NUM!": 2036,
+    "#N/A": 2042,
+}
+
+# Excel refuses longer help, and longer text inside an array from VBA.
+_LONGEST_TEXT = 255
+# Words of VBA, and `caller` of xlwings, that an argument might be called.
+_RESERVED = frozenset(
+    {
+        "attribute",
+        "caller",
+        "case",
+        "currency",
+        "date",
+        "end",
+        "function",
+        "input",
+        "len",
+        "loop",
+        "mod",
+        "next",
+    }
+    | {"option", "optional", "scale", "select", "single", "static", "step", "stop", "string", "to", "type"}
+)
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 3] + "..."
+
+
+def argument_names(function: Function) -> list[str]:
+    return [parameter.name + "_" * (parameter.name in _RESERVED) for parameter in function.parameters]
+
+
+def _literal(help: str) -> str:
+    """In ASCII, which reads the same under every Windows code page."""
+    plain = unicodedata.normalize("NFKD", tidy(help).replace("±", "+/-")).encode("ascii", "ignore").decode()
+    return '"' + shortened(plain).replace('"', '""') + '"'
+
+
+def _source(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="ascii")
+
+
+def _module(*parts: str) -> str:
+    return "\n".join(parts).replace("\n", "\r\n")
+
+
+def _wrapper(function: Function) -> str:
+    """Every argument is optional here, so that a missing one gets the same error as in the other hosts."""
+    names = argument_names(function)
+    values = ", ".join(f"WarsheetValue({name})" for name in names)
+    return (
+        f"Public Function {function.name}({', '.join(f'Optional {name} As Variant' for name in names)})\n"
+        f"Attribute {function.name}.VB_Description = {_literal(function.summary)}\n"
+        f'    {function.name} = WarsheetCall("{function.name}", Array({values}))\n'
+        "End Function\n"
+    )
+
+
+def functions_module() -> str:
+    calls = Template(_source("calls.bas")).substitute(
+        # xlwings' DLL puts a new class id in place of $(CLSID).
+        options=" ".join([*python_command("warsheet.hosts.excel.server")[1:], "$(CLSID)"]),
+        module="warsheet.hosts.excel.udfs",
+        errors="\n".join(
+            f'        Case "{code}": WarsheetCell = CVErr({number})' for code, number in ERROR_NUMBERS.items()
+        ),
+    )
+    return _module(calls, *map(_wrapper, CATALOGUE.values()))
+
+
+def _description(function: Function) -> str:
+    helps = (_literal("Optional. " * p.optional + p.arg.help) for p in function.parameters)
+    arguments = ", _\n        ".join(helps)
+    return f'    Describe "{function.name}", {_literal(function.summary)}, Array( _\n        {arguments})'
+
+
+def add_in_modules() -> dict[str, str]:
+    descriptions = map(_description, CATALOGUE.values())
+    return {
+        "ThisWorkbook": _module(
+            _source("events.bas"), "Private Sub DescribeFunctions()", *descriptions, "End Sub\n"
+        ),
+        FUNCTIONS_MODULE: functions_module(),
+        "WarsheetBinding": _module(_source("binding.bas")),
+    }

@@ -1,0 +1,104 @@
+"""Lite's main.py: a custom function for each in the catalogue, and the code they run, packed as text."""
+
+import base64
+import bz2
+import hashlib
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from functools import lru_cache
+from importlib import metadata
+from pathlib import Path
+from string import Template
+
+import warsheet
+from warsheet.core.errors import FileError
+from warsheet.core.files import templates
+from warsheet.functions.catalogue import CATALOGUE
+from warsheet.functions.function import Function
+
+_LAYERS = ("core", "dice", "tables", "rules", "combat", "armies", "functions")
+_OWN_FILES = ("__init__.py", "hosts/__init__.py", "hosts/lite/__init__.py", "hosts/lite/runtime.py")
+_LIBRARIES = ("attrs", "cattrs", "icepool", "lark", "simpleeval", "typing_extensions")
+_LICENCE = re.compile(r"LICEN[CS]E|COPYING|NOTICE", re.IGNORECASE)
+# Parts of the libraries that are for developers, or for other libraries.
+_UNUSED = ("lark/tools/", "lark/__pyinstaller/", "cattr/", "cattrs/preconf/")
+
+_FIRST_LINE = "# warsheet begins. It is replaced as a whole: keep your own code above or below it.\n"
+_BLOCK = re.compile(r"(^# warsheet begins\..*?)^# warsheet ends\. (\w+)[ \t\r]*\n?", re.DOTALL | re.MULTILINE)
+
+
+def _files() -> Iterator[tuple[str, Path]]:
+    package = Path(warsheet.__file__).parent
+    layers = (path for layer in _LAYERS for path in (package / layer).rglob("*"))
+    for path in (*(package / name for name in _OWN_FILES), *layers):
+        if path.is_file() and "__pycache__" not in path.parts:
+            yield f"warsheet/{path.relative_to(package).as_posix()}", path
+    for path in (templates() / "rulebooks").glob("*.toml"):
+        yield f"warsheet/templates/rulebooks/{path.name}", path
+    for library in _LIBRARIES:
+        listed = metadata.files(library)
+        if not listed:
+            raise FileError(f"The files of {library} cannot be listed; install warsheet with pip.")
+        for file in listed:
+            if file.parts[0].endswith(".dist-info") and _LICENCE.match(file.name):
+                yield f"licences/{library}/{file.name}", Path(file.locate())
+            elif file.suffix in (".py", ".lark") and not file.as_posix().startswith(("..", *_UNUSED)):
+                yield file.as_posix(), Path(file.locate())
+
+
+def _packed() -> bytes:
+    """One stream packs tighter than an ordinary zip. The same files always give the same bytes."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, path in sorted(_files()):
+            archive.writestr(zipfile.ZipInfo(name), path.read_bytes())
+    return bz2.compress(buffer.getvalue())
+
+
+def _custom_function(function: Function) -> str:
+    names = [parameter.name for parameter in function.parameters]
+    lines = [
+        "@xlwings.func",
+        *(
+            f"@xlwings.arg({p.name!r}, ndim=2, err_to_str=True, doc={p.arg.help!a})"
+            for p in function.parameters
+        ),
+        f"def {function.name}({', '.join(p.name + '=None' * p.optional for p in function.parameters)}):",
+        f"    {function.summary!a}",
+        f"    return _warsheet({function.name!r}, {', '.join(names)})",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _seal(block: str) -> str:
+    """Of letters and digits alone, so that Lite's code formatter does not break it."""
+    return hashlib.sha256(re.sub(r"[\W_]+", "", block).encode()).hexdigest()[:12]
+
+
+@lru_cache(maxsize=1)
+def main_py() -> str:
+    packed = _packed()
+    loader = Template(Path(__file__).with_name("loader.txt").read_text(encoding="ascii")).substitute(
+        digest=hashlib.sha256(packed).hexdigest()[:12], packed=base64.encodebytes(packed).decode()
+    )
+    heading = f"{_FIRST_LINE}# The WG_ functions of warsheet {warsheet.__version__}.\nimport xlwings\n"
+    block = "\n\n".join([heading, *map(_custom_function, CATALOGUE.values()), loader])
+    return f"{block}# warsheet ends. {_seal(block)}\n"
+
+
+def users_code(source: str, name: str) -> str:
+    """A main.py less warsheet's part of it."""
+    rest = _BLOCK.sub(lambda block: block[0] if _seal(block[1]) != block[2] else "", source)
+    if "# warsheet begins." in rest or "# warsheet ends." in rest:
+        raise FileError(
+            f"{name} has changes inside warsheet's part of main.py; move your own code outside "
+            "the lines 'warsheet begins' and 'warsheet ends', delete that part, and retry."
+        )
+    return rest
+
+
+def with_warsheet(source: str, name: str) -> str:
+    own = users_code(source, name)
+    return own + "\n" * (own[-1:] not in ("", "\n")) + main_py()
