@@ -1,1 +1,175 @@
-"""Worksheet functions: combats."""
+"""Worksheet functions: totals, odds and fights under a rulebook."""
+
+from fractions import Fraction
+from typing import Annotated
+
+from warsheet.combat.contests import read_contest
+from warsheet.combat.fights import fight, figure_of
+from warsheet.combat.matchups import matchups
+from warsheet.combat.rounds import Round, result_of
+from warsheet.core.cells import Cell, Grid
+from warsheet.core.errors import WarsheetError
+from warsheet.core.numbers import plain
+from warsheet.functions.arguments import Arg, cells, text, whole
+from warsheet.functions.examples import Example
+from warsheet.functions.function import worksheet_function
+from warsheet.rules.remarks import ledger_of
+from warsheet.rules.totals import meet
+
+Combat = Annotated[
+    Grid, cells('The combat, such as "adlg" or "bayonet.melee"; or a range of rules in cells.')
+]
+Attacker = Annotated[Grid, cells('The attacker, such as "Heavy knight, impact"; or a range of its words.')]
+Defender = Annotated[Grid, cells("The defender, described in the same way.")]
+Situation = Annotated[Grid, cells('The situation, such as "first round, flank"; or a range, or "".')]
+Side = Annotated[str, text('Whose: "attacker" (the default) or "defender".')]
+
+_CHARGE = ("adlg", "Heavy knight, impact", "Heavy spearmen", "first round")
+
+
+@worksheet_function(
+    Example((*_CHARGE, "defender"), 2, "Spearmen have a base of 1, and 1 more against a mounted charge."),
+    Example(("bayonet.shoot", "GI, MG, static", "GI, cover"), 6, "A GI is 2, an MG 3, and standing still 1."),
+)
+def wg_total(
+    combat: Combat, attacker: Attacker, defender: Defender, situation: Situation = (), side: Side = "attacker"
+) -> int | float:
+    """One side's total of modifiers."""
+    meeting = meet(*read_contest(combat, attacker, defender, situation))
+    return plain(meeting.account(side).total)
+
+
+@worksheet_function(
+    Example(_CHARGE, "impact", "Row 3 is the knights' impact, which the spears cancel.", at=(3, 5)),
+    array=True,
+    tells_faults=True,
+)
+def wg_explain(
+    combat: Combat, attacker: Attacker, defender: Defender, situation: Situation = (), side: Side = "attacker"
+) -> list[list[Cell]]:
+    """One side's ledger: each line, its value, what became of it, its basis and its rule.
+
+    The values add up to WG_TOTAL. A word that changes nothing is listed too, with the reason. On bad input,
+    the first cell says what is wrong.
+    """
+    meeting = meet(*read_contest(combat, attacker, defender, situation))
+    entries = ledger_of(meeting, side)
+    rows: list[list[Cell]] = [[e.text, plain(e.value), e.status, e.basis, e.rule] for e in entries]
+    return [["Line", "Value", "Status", "Basis", "Rule"], *rows]
+
+
+@worksheet_function(
+    Example((*_CHARGE, "win"), 10 / 36, "At 1 against 2, the knights must roll 2 higher: 10 throws of 36."),
+    Example(("aftermath", "BCS=14", "prone, ODA=5", "dim light", "hit"), 8 / 20, "14 + 2 - 5 - 3 on a d20."),
+)
+def wg_odds(
+    combat: Combat,
+    attacker: Attacker,
+    defender: Defender,
+    situation: Situation,
+    outcome: Annotated[str, text('Such as "win" or "defender routs"; or any of several, as in "A|D".')],
+) -> Fraction:
+    """The chance of an outcome in one round."""
+    return Round(meet(*read_contest(combat, attacker, defender, situation))).chance(outcome)
+
+
+@worksheet_function(
+    Example(("risk", "armies=3", "armies=2"), 2275 / 7776, "Row 2 is the attacker losing two.", at=(2, 2)),
+    array=True,
+)
+def wg_outcomes(
+    combat: Combat, attacker: Attacker, defender: Defender, situation: Situation = ()
+) -> list[list[str | Fraction]]:
+    """Every result of one round, with its chance.
+
+    The results add up to 1. An attack on several targets has two rows more: the chances that any and that
+    all of them suffer the headline outcome.
+    """
+    odds = Round(meet(*read_contest(combat, attacker, defender, situation)))
+    chances = odds.results()
+    if odds.targets > 1:
+        names = (f"{how_many} {odds.combat.headline}" for how_many in ("any", "all"))
+        chances |= {name: odds.chance(name) for name in names}
+    rows: list[list[str | Fraction]] = [[name, chance] for name, chance in chances.items()]
+    return [["Outcome", "Chance"], *rows]
+
+
+@worksheet_function(
+    Example(
+        ("risk", "armies=1", "armies=1", "", "defender loss"),
+        15 / 36,
+        "One die beats another 15 times in 36.",
+    ),
+)
+def wg_expect(
+    combat: Combat,
+    attacker: Attacker,
+    defender: Defender,
+    situation: Situation,
+    quantity: Annotated[str, text('Such as "defender loss".')],
+) -> Fraction:
+    """The mean of a quantity in one round."""
+    return Round(meet(*read_contest(combat, attacker, defender, situation))).mean(quantity)
+
+
+@worksheet_function(
+    Example(("adlg", "Pikemen", "Levy", "", 4, 3), "defender loses 2", "4 + 2 beats 3 + 0 by three."),
+)
+def wg_result(
+    combat: Combat,
+    attacker: Attacker,
+    defender: Defender,
+    situation: Situation,
+    roll: Annotated[Cell, Arg('The attacker\'s roll, with no modifier. Paired dice are listed: "6 4 1".')],
+    defender_roll: Annotated[Cell, Arg("The defender's roll, where both sides roll.")] = None,
+) -> str:
+    """The result of dice really rolled."""
+    return result_of(meet(*read_contest(combat, attacker, defender, situation)), roll, defender_roll)
+
+
+@worksheet_function(
+    Example(
+        ("bayonet.melee", "GI, bayonet", "GI"), 6 / 7, "Six throws down the defender, and one the attacker."
+    ),
+    Example(("risk", "armies=2", "armies=1"), 1955 / 2592, "Two dice win 125 in 216; if not, one die tries."),
+)
+def wg_fight(
+    combat: Combat,
+    attacker: Attacker,
+    defender: Defender,
+    situation: Situation = (),
+    outcome: Annotated[
+        str, text("win (the default), lose, draw or undecided; or rounds, attacker left or defender left.")
+    ] = "win",
+    rounds: Annotated[int | None, whole("The most rounds to fight; by default, to the finish.")] = None,
+) -> float:
+    """Round after round to the finish: the chance of an outcome, or the mean of rounds or of strength left.
+
+    A draw is both sides falling together. A fight is undecided if it is stopped, or can never end.
+    """
+    return figure_of(fight(*read_contest(combat, attacker, defender, situation), rounds), outcome)
+
+
+@worksheet_function(
+    Example(
+        ("risk", [["armies=1"], ["armies=2"]], [["armies=1"], ["armies=2"]]),
+        1955 / 2592,
+        "Two armies against one, fought to the finish.",
+        at=(2, 1),
+    ),
+    array=True,
+)
+def wg_matchups(
+    combat: Combat,
+    attackers: Annotated[Grid, cells("One unit to a row; in a single row, one to a cell.")],
+    defenders: Annotated[Grid, cells("The enemy's units, in the same way.")],
+    situation: Situation = (),
+    outcome: Annotated[str, text("An outcome of the fight, or an outcome or quantity of one round.")] = "",
+) -> list[list[float | Fraction | WarsheetError]]:
+    """A grid of every attacker (down) against every defender (across), with no headings.
+
+    By default it holds the chance to win the fight or, where there is no fight, of the headline outcome.
+    `win` and `lose` mean the fight; write `one round: win` for a single round.
+    """
+    contest = read_contest(combat, "", "", situation)
+    return matchups(contest.combat, attackers, defenders, contest.situation, outcome)

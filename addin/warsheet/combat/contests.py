@@ -1,0 +1,28 @@
+"""A contest as a formula gives it: rules, two sides and a situation."""
+
+from typing import NamedTuple
+
+from warsheet.core.cells import Grid
+from warsheet.rules.cells import read_rules
+from warsheet.rules.descriptions import Description, describe
+from warsheet.rules.model import Combat
+
+
+class Contest(NamedTuple):
+    combat: Combat
+    attacker: Description
+    defender: Description
+    situation: Description
+
+
+def read_contest(
+    rules: str | Grid | Combat, attacker: str | Grid, defender: str | Grid, situation: str | Grid
+) -> Contest:
+    combat = rules if isinstance(rules, Combat) else read_rules(rules).combat
+    vocabulary = combat.book.vocabulary
+    return Contest(
+        combat,
+        describe(vocabulary, attacker, "attacker"),
+        describe(vocabulary, defender, "defender"),
+        describe(vocabulary, situation, "situation"),
+    )

@@ -1,0 +1,118 @@
+"""Running a rulebook's own worked examples, and finding the rules that none of them depends on."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+
+from warsheet.combat.contests import Contest, read_contest
+from warsheet.combat.fights import fight, figure_of
+from warsheet.combat.figures import unit_figure
+from warsheet.combat.rounds import Round
+from warsheet.core.cells import show
+from warsheet.core.documents import Document
+from warsheet.core.errors import InputError, WarsheetError
+from warsheet.core.limits import Budget
+from warsheet.core.numbers import Number, parse_number
+from warsheet.core.words import quote, squash
+from warsheet.rules import schema
+from warsheet.rules.descriptions import describe
+from warsheet.rules.model import Rulebook
+from warsheet.rules.remarks import ledger_of
+from warsheet.rules.totals import Refused, meet
+from warsheet.rules.vocabulary import ROLES
+
+_FRACTION = re.compile(r"(-?\d{1,40})/([1-9]\d{0,40})")
+_TOLERANCE = 1e-9
+
+
+def failed_examples(book: Rulebook, source: str) -> list[str]:
+    document = Document(book.text, source)
+    for at, example in enumerate(book.file.example):
+        with Budget():
+            for fault in _faults(book, example):
+                document.fault(("example", at), f"{quote(example.says)}: {fault}")
+    return document.faults
+
+
+def idle_rules(book: Rulebook) -> list[str]:
+    """The ids of the rules that could be turned off without any example failing."""
+    idle = []
+    for rule in (rule for rule in book.rules if not rule.is_label):
+        without = replace(book, off=book.off | rule.bit, combats={})
+        without.combats = {name: replace(combat, book=without) for name, combat in book.combats.items()}
+        with Budget():
+            likely = (example for example in book.file.example if _may_meet(book, example, rule.bit))
+            if not any(any(_faults(without, example)) for example in likely):
+                idle.append(rule.id)
+    return idle
+
+
+def _may_meet(book: Rulebook, example: schema.Example, bit: int) -> bool:
+    """False only if the rule is sure not to act, which spares running the example without it."""
+    with suppress(WarsheetError):
+        if not (example.fight or example.figures or bit & book.figure_bits):
+            _, attacker, defender = meet(*_contest(book, example))
+            pieces = (piece.as_me for account in (attacker, defender) for piece in account.side.pieces)
+            return any(fits & bit for fits in (attacker.fits, defender.fits, *pieces))
+    return True
+
+
+def _contest(book: Rulebook, example: schema.Example) -> Contest:
+    return read_contest(book.combat(example.combat), example.attacker, example.defender, example.situation)
+
+
+def _faults(book: Rulebook, example: schema.Example) -> Iterator[str]:
+    try:
+        checks = list(_checks(book, example))
+    except WarsheetError as error:
+        if not (isinstance(error, Refused) and squash(error.rule) == squash(example.refused)):
+            yield str(error)
+        return
+    if example.refused:
+        yield f"the rule {quote(example.refused)} does not refuse it; mend the rule or the example."
+    elif not checks:
+        yield "it expects nothing; give it totals, odds, means, fight, figures, shows or refused."
+    for name, expected, got in checks:
+        if not _agrees(expected, got):
+            shown = got if isinstance(got, str) else show(float(got))
+            yield f"{name} is {shown}, not {expected}; mend the rule or the example."
+
+
+def _checks(
+    book: Rulebook, example: schema.Example
+) -> Iterator[tuple[str, schema.Value, Number | float | str]]:
+    for field, expected in example.figures.items():
+        yield (
+            field,
+            expected,
+            unit_figure(book, describe(book.vocabulary, example.attacker, "attacker"), field),
+        )
+    if not (
+        example.totals or example.odds or example.means or example.fight or example.shows or example.refused
+    ):
+        return
+    if len(example.totals) > 2:
+        raise InputError("totals holds the attacker's and the defender's; give one or two numbers.")
+    contest = _contest(book, example)
+    meeting = meet(*contest)
+    for account, total in zip(meeting[1:], example.totals, strict=False):
+        yield f"the {account.side.role}'s total", total, account.total
+    for outcome, expected in example.odds.items():
+        yield f"the chance of {outcome}", expected, Round(meeting).chance(outcome)
+    for quantity, expected in example.means.items():
+        yield f"the mean {quantity}", expected, Round(meeting).mean(quantity)
+    for outcome, expected in example.fight.items():
+        yield f"the fight's {outcome}", expected, figure_of(fight(*contest, None), outcome)
+    if example.shows:
+        ids = [entry.rule for role in ROLES for entry in ledger_of(meeting, role) if entry.fate == "applied"]
+        yield "the line shown", example.shows, example.shows if example.shows in ids else "missing"
+
+
+def _agrees(expected: schema.Value, got: Number | float | str) -> bool:
+    if isinstance(got, str):
+        return squash(str(expected)) == squash(got)
+    fraction = _FRACTION.fullmatch(squash(str(expected)))
+    number = Fraction(int(fraction[1]), int(fraction[2])) if fraction else parse_number(expected)
+    return number is not None and abs(float(number) - float(got)) <= _TOLERANCE

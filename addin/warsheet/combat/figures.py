@@ -1,0 +1,39 @@
+"""One unit's figures: those on its chart row, those that its words give it, and its usual totals."""
+
+from warsheet.core.errors import InputError
+from warsheet.core.limits import spend
+from warsheet.core.numbers import Number
+from warsheet.core.words import quote
+from warsheet.rules.descriptions import Description, carried, describe, spelt
+from warsheet.rules.model import Rulebook
+from warsheet.rules.sides import survey
+from warsheet.rules.totals import meet
+
+
+def unit_figure(book: Rulebook, unit: Description, typed: str) -> Number | str:
+    """Any of `book.fields`. A word that the unit lacks is 0."""
+    field = book.fields.need(typed, f"a figure of a unit in {book.name}")
+    vocabulary = book.vocabulary
+    spend(20 + len(book.rules), "So long a list of units", "use fewer")
+    if vocabulary.units and not unit.unit and not any(c.spec.unit_optional for c in book.combats.values()):
+        raise InputError(f"unit names no unit type; add one, such as {quote(next(iter(vocabulary.units)))}.")
+    for profile in book.file.profile:
+        if profile.name == field:
+            other = describe(vocabulary, profile.against, "against")
+            sides = (unit, other) if profile.side == "attacker" else (other, unit)
+            meeting = meet(
+                book.combat(profile.combat), *sides, describe(vocabulary, profile.situation, "situation")
+            )
+            return (meeting.attacker if profile.side == "attacker" else meeting.defender).total
+    words, _, values = survey(book, unit, carried(vocabulary, unit), [], book.figure_bits & ~book.off)
+    if field in values:
+        setting = words.get(field)
+        figure: Number | str = setting if isinstance(setting, str) else values[field]
+        return figure
+    if field == "type":
+        return unit.unit.name if unit.unit else ""
+    if field == "abilities":
+        return ", ".join(spelt(*word) for word in words.items())
+    if field in vocabulary.words or any(figure.id == field for figure in book.file.figure):
+        return 0
+    raise InputError(f"{quote(unit)} has no {field}; ask for another figure.")

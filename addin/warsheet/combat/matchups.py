@@ -1,0 +1,82 @@
+"""Every attacker against every defender, in one call."""
+
+import re
+from collections.abc import Callable
+from fractions import Fraction
+from typing import TypeAlias
+
+from warsheet.combat import fights
+from warsheet.combat.rounds import Round
+from warsheet.core.cells import Grid, is_blank, trim
+from warsheet.core.errors import BudgetError, LimitError, MissingError, WarsheetError
+from warsheet.core.limits import MAX_RESULT_CELLS, afford
+from warsheet.rules.descriptions import Description, describe
+from warsheet.rules.model import Combat
+from warsheet.rules.names import Glossary
+from warsheet.rules.sides import side_steps
+from warsheet.rules.totals import meet
+
+Measure: TypeAlias = Callable[[Description, Description], float | Fraction]
+
+_ONE_ROUND = re.compile(r"\s*one\s*round\s*:(.*)", re.IGNORECASE | re.DOTALL)
+
+
+def matchups(
+    combat: Combat, attackers: Grid, defenders: Grid, situation: Description, outcome: str
+) -> list[list[float | Fraction | WarsheetError]]:
+    """A pair that fails holds its error, and the rest of the grid stands."""
+    down, across = _rows(attackers), _rows(defenders)
+    if len(down) * len(across) > MAX_RESULT_CELLS:
+        raise LimitError(f"The grid is past the limit of {MAX_RESULT_CELLS:,} cells; use smaller ranges.")
+    afford(len(down) * len(across) * 3 * side_steps(combat, Description()), "This grid", "use fewer units")
+    measure = _measure(combat, situation, outcome)
+    mine, theirs = _described(combat, down, "attacker"), _described(combat, across, "defender")
+    return [[_cell(measure, attacker, defender) for defender in theirs] for attacker in mine]
+
+
+def _rows(units: Grid) -> list[Grid]:
+    rows = trim(units)
+    return [[[cell]] for cell in rows[0]] if len(rows) == 1 else [[row] for row in rows] or [[]]
+
+
+def _described(combat: Combat, rows: list[Grid], role: str) -> list[Description | WarsheetError]:
+    units: list[Description | WarsheetError] = []
+    for number, row in enumerate(rows, 1):
+        try:
+            if row and all(map(is_blank, row[0])):
+                raise MissingError(f"{role} {number} is blank; fill it in, or close the gap.")
+            units.append(describe(combat.book.vocabulary, row, f"{role} {number}"))
+        except WarsheetError as error:
+            units.append(error)
+    return units
+
+
+def _measure(combat: Combat, situation: Description, outcome: str) -> Measure:
+    """A name that a fight knows is the fight's, unless it follows `one round:`."""
+    if combat.loses and (not outcome or fights.OUTCOME_NAMES.find(outcome)):
+        return lambda me, foe: fights.figure_of(
+            fights.fight(combat, me, foe, situation, None), outcome or "win"
+        )
+    asked = (one[1] if (one := _ONE_ROUND.fullmatch(outcome)) else outcome).strip() or combat.headline
+    if combat.dice is None and asked in ("", "total"):
+        return lambda me, foe: Fraction(meet(combat, me, foe, situation).attacker.total)
+    if Glossary(combat.quantities).find(asked) and not combat.outcome_names.find(asked):
+        return lambda me, foe: Round(meet(combat, me, foe, situation)).mean(asked)
+    return lambda me, foe: Round(meet(combat, me, foe, situation)).chance(asked)
+
+
+def _cell(
+    measure: Measure, attacker: Description | WarsheetError, defender: Description | WarsheetError
+) -> float | Fraction | WarsheetError:
+    if isinstance(attacker, WarsheetError):
+        return attacker
+    if isinstance(defender, WarsheetError):
+        return defender
+    try:
+        return measure(attacker, defender)
+    except BudgetError:
+        raise BudgetError(
+            "This grid is past the work budget of a few seconds for one call; split it up."
+        ) from None
+    except WarsheetError as error:
+        return error.with_traceback(None)

@@ -1,0 +1,139 @@
+"""Parsing and checking a rulebook's rules."""
+
+from collections.abc import Set
+from dataclasses import replace
+from typing import Any
+
+from warsheet.core.documents import Document, Names
+from warsheet.core.errors import InputError
+from warsheet.core.words import quote, squash, suggest
+from warsheet.rules import schema
+from warsheet.rules.expressions import Expression, Read, Who
+from warsheet.rules.model import Rule, Rulebook, Strike
+from warsheet.rules.names import Glossary
+from warsheet.rules.scopes import FACTS, Known, before
+from warsheet.rules.vocabulary import noting
+
+
+def compile_rules(book: Rulebook, document: Document, known: Known, changed: Set[str]) -> Known:
+    """Fill in `book.rules`. Returns the names that are known once every rule has acted, bar the dice's."""
+    file = book.file
+    totals = {"total", *(before(line.id) for line in file.line)}
+    rules: list[Rule[Any]] = []
+    ids = Glossary()
+    for section in schema.RULE_SECTIONS:
+        known = replace(known, has_foe=section != "figure")
+        known = known.also(totals) if section == "die" else known
+        earlier: list[str] = []
+        for at, spec in enumerate(getattr(file, section)):
+            rule = Rule(spec, section, 1 << len(rules), "house rule" if spec.id in changed else spec.basis)
+            rules.append(rule)
+            if not squash(spec.id) or ids.add(spec.id, str(rule.bit)) != str(rule.bit):
+                document.fault((section, at, "id"), f"another rule has the id {quote(spec.id)}; rename one.")
+            _compile_selectors(book, rule, known, document, at)
+            scope = known.also(totals) if section == "refuse" else known
+            if section == "line":
+                earlier.append(before(spec.id))
+                scope = known.also([*earlier, "subtotal", *(["it"] if spec.each else [])])
+                scope = replace(scope, ready_for_attacker=frozenset(totals if _defends(book, rule) else ()))
+            elif section == "let":
+                kinds = [set(FACTS[file.combat[name].kind]) for name in rule.combats]
+                scope = known.also(set.intersection(*kinds) if kinds else ())
+            _compile_expressions(rule, scope, document, at)
+            with noting(document, section, at):
+                _check_shape(book, rule, known)
+            if section in ("figure", "let"):
+                known = known.also([spec.id])
+    book.rules = tuple(rules)
+    for at, rule in enumerate(rule for rule in rules if rule.section == "cancel"):
+        with noting(document, "cancel", at):
+            rule.own, rule.enemy = _strike(book, rule.spec.own), _strike(book, rule.spec.enemy)
+    return known
+
+
+def _compile_selectors(book: Rulebook, rule: Rule[Any], known: Known, document: Document, at: int) -> None:
+    with noting(document, rule.section, at, "combat"):
+        combats = Glossary(book.file.combat)
+        named = tuple(combats.need(name, "a combat in this rulebook") for name in rule.spec.combat)
+        rule.combats = named or tuple(book.file.combat)
+    for setting in ("me", "foe", "when"):
+        with noting(document, rule.section, at, setting):
+            setattr(rule, setting, known.selector(getattr(rule.spec, setting)))
+
+
+def _compile_expressions(rule: Rule[Any], scope: Known, document: Document, at: int) -> None:
+    settings = {"if_": "test", "value": "value", "set": "value", "times": "times", "max_times": "max_times"}
+    for setting, part in settings.items():
+        source = getattr(rule.spec, setting, None)
+        if source is not None and (source != "" or setting != "if_"):
+            with noting(document, rule.section, at, setting.removesuffix("_")):
+                expression = Expression(source, scope)
+                setattr(rule, part, expression)
+                rule.reads |= frozenset(expression.reads)
+                rule.steps += expression.steps
+
+
+def _defends(book: Rulebook, rule: Rule[Any]) -> bool:
+    roles = [book.file.combat[name].roles for name in rule.combats]
+    attacking = {pair[0] for pair in roles if pair}
+    return rule.me.rests_on({"defender", *(pair[-1] for pair in roles if pair)} - attacking)
+
+
+def _check_shape(book: Rulebook, rule: Rule[Any], known: Known) -> None:
+    spec = rule.spec
+    if isinstance(spec, schema.Figure) and spec.foe:
+        raise InputError("a figure belongs to one side alone; remove foe, or make this a line or a let.")
+    if isinstance(spec, schema.Cancel) and not (spec.own or spec.enemy):
+        raise InputError("this cancels nothing; say what under own or enemy.")
+    if isinstance(spec, schema.NoDice) and (spec.margin is None) == (not spec.result):
+        raise InputError("give either a margin or a result.")
+    if isinstance(spec, schema.Group):
+        if (spec.cap or 0) < 0:
+            raise InputError("a cap holds a sum within plus or minus itself; give it without a minus sign.")
+        if all(line.group != spec.id for line in book.file.line):
+            raise InputError(f'no line is in this group; give its lines group = "{spec.id}".')
+    if not isinstance(spec, schema.Line):
+        return
+    if (spec.value is None) == (spec.set is None):
+        raise InputError("give either a value to add or a total to set.")
+    if spec.set is not None and (spec.each or spec.times is not None):
+        raise InputError("a line that sets the total acts once; remove each and times.")
+    if spec.max_times is not None and not spec.each and spec.times is None:
+        raise InputError("max_times limits times or each; add one of those.")
+    groups = [group.id for group in book.file.group]
+    if spec.group and spec.group not in groups:
+        raise InputError(
+            f"there is no [[group]] with the id {quote(spec.group)}; {suggest(spec.group, groups)}"
+        )
+    if spec.each:
+        reads = Expression(spec.each, known).reads
+        word = book.vocabulary.words.get(reads[0].name) if len(reads) == 1 else None
+        if not word or word.kind != "list" or reads[0].who not in (Who.ME, Who.FOE):
+            raise InputError('each takes a word of kind "list", as in each = "me.friends".')
+        rule.each = Read(*reads[0])
+        rule.reads |= {rule.each}
+
+
+def _strike(book: Rulebook, names: Names) -> Strike:
+    """A name may be a word, a rule's id or a group's; it strikes all that it names."""
+    strikable = [rule for rule in book.rules if rule.section in ("line", "die", "no_dice", "let")]
+    ids = Glossary([rule.id for rule in strikable] + [group.id for group in book.file.group])
+    words, named = set(), set()
+    for typed in names:
+        word = book.vocabulary.glossary.find(typed)
+        if word in book.vocabulary.words:
+            words.add(str(word))
+            named.add(ids.find(str(word)))
+        elif found := ids.find(typed):
+            named.add(found)
+        else:
+            remedy = suggest(typed, [*book.vocabulary.words, *ids])
+            raise InputError(f"{quote(typed)} is not a word, a line or a group; {remedy}")
+    struck = (
+        rule.bit
+        for rule in strikable
+        if {rule.id, getattr(rule.spec, "group", "")} & named
+        or rule.me.rests_on(words)
+        or rule.when.rests_on(words)
+    )
+    return Strike(frozenset(words), sum(struck))

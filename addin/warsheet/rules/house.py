@@ -1,0 +1,200 @@
+"""House rules: a player's changes, laid over a rulebook without touching its file."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from warsheet.core.documents import Document
+from warsheet.core.errors import InputError, RulebookError
+from warsheet.core.numbers import parse_number, plain
+from warsheet.core.words import listing, name_key, quote, read_tick, squash, suggest, tidy
+from warsheet.rules import schema
+from warsheet.rules.loading import Changes, build
+from warsheet.rules.model import Rule, Rulebook
+from warsheet.rules.names import Glossary
+from warsheet.rules.vocabulary import check_name
+
+NEW_WORD = re.compile(r"\s*new\s*:(.*)", re.IGNORECASE | re.DOTALL)
+_LARGEST = 1_000_000
+
+
+class HouseRule(NamedTuple):
+    row: int
+    name: str
+    value: str
+
+
+def with_house_rules(book: Rulebook, combat: str, house_rules: Iterable[HouseRule]) -> Rulebook:
+    """`combat` narrows down which rule a word names; it may be blank."""
+    overlay = _Overlay(book, combat)
+    faults = []
+    for row, name, value in house_rules:
+        try:
+            overlay.add(tidy(name), tidy(value))
+        except InputError as error:
+            faults.append(f"house rules, row {row}: {error}")
+    if faults:
+        raise RulebookError(faults)
+    if overlay.file is book.file and not overlay.changes.off:
+        return book
+    document = Document("", "house rules")
+    changed = build(overlay.file, document, overlay.changes)
+    changed.text = book.text
+    return changed
+
+
+def takes_number(rule: Rule[Any]) -> bool:
+    """Whether a house rule can give it a new value; any rule can be turned off."""
+    spec = rule.spec
+    if isinstance(spec, schema.Group):
+        return spec.cap is not None or spec.floor is not None
+    return getattr(spec, "value", None) is not None
+
+
+class _Overlay:
+    def __init__(self, book: Rulebook, combat: str) -> None:
+        self.file = book.file
+        self.changes = Changes()
+        self._book = book
+        self._rules = book.combat(combat).rules() if squash(combat) else list(book.rules)
+        self._by_id = {rule.id: rule for rule in book.rules}
+        self._ids = Glossary(self._by_id)
+        self._given: dict[object, str] = {}
+
+    def add(self, name: str, value: str) -> None:
+        if not name:
+            raise InputError(f"{quote(value)} has no rule beside it; name one, or clear the cell.")
+        if new := NEW_WORD.fullmatch(name):
+            self._new_word(new[1].strip(), value)
+        elif figure := self._figure(name):
+            if value:
+                self._note(figure, name, value)
+                self._set_figure(*figure, _number(name, value))
+        else:
+            rule = self._rule(name)
+            # A blank or a tick leaves the rule as printed, so that a sheet can list every rule.
+            if value and squash(value) != "on" and not read_tick(value):
+                self._note(rule, name, value)
+                self._set_rule(rule, value)
+
+    def _note(self, subject: object, name: str, value: str) -> None:
+        if subject in self._given and squash(self._given[subject]) != squash(value):
+            raise InputError(f"{quote(name)} is given both {self._given[subject]} and {value}; keep one.")
+        self._given[subject] = value
+
+    def _rule(self, name: str) -> Rule[Any]:
+        vocabulary = self._book.vocabulary
+        word = vocabulary.glossary.find(name)
+        if found := self._ids.find(name) or self._ids.find(word or ""):
+            return self._by_id[found]
+        if word not in vocabulary.words:
+            known = [*self._ids, *vocabulary.words, *self._figures.values()]
+            remedy = suggest(name, [" ".join(each) if isinstance(each, tuple) else each for each in known])
+            raise InputError(
+                f"{quote(name)} is not a rule; {remedy} For a word of your own, write 'new: {name}'."
+            )
+        named = [
+            rule
+            for rule in self._rules
+            if rule.section not in ("refuse", "figure")
+            and any(
+                tag.partition("=")[0] == word
+                for selector in (rule.me, rule.when, rule.foe)
+                for tag in selector.names()
+            )
+        ]
+        named = [rule for rule in named if rule.section != "cancel"] or named
+        if len(named) == 1:
+            return named[0]
+        if not named:
+            raise InputError(f"no rule rests on {quote(word)}; to give it a value, write 'new: {word}'.")
+        raise InputError(f"{quote(name)} is in several rules; name {listing([quote(r.id) for r in named])}.")
+
+    @cached_property
+    def _figures(self) -> dict[str, tuple[str, str]]:
+        """Each unit's numbers, and each word's surcharges, by the two names in either order."""
+        vocabulary = self._book.vocabulary
+        owners = [(unit.name, unit.spec.also, unit.spec.figures) for unit in vocabulary.units.values()]
+        owners += [(name, word.also, dict(word.adds)) for name, word in vocabulary.words.items()]
+        return {
+            name_key(spelling): (owner, figure)
+            for owner, also, figures in owners
+            for figure, value in figures.items()
+            if not isinstance(value, str)
+            for alias in (owner, *also)
+            for spelling in (f"{alias} {figure}", f"{figure} {alias}", f"{figure} of {alias}")
+        }
+
+    def _figure(self, name: str) -> tuple[str, str] | None:
+        return (
+            None
+            if self._ids.find(name)
+            else self._figures.get(name_key(re.sub(r"'s?\b|[.,:/()']", " ", name)))
+        )
+
+    def _set_figure(self, owner: str, figure: str, number: float) -> None:
+        if unit := self.file.units.get(owner):
+            unit = replace(unit, figures=unit.figures | {figure: number})
+            self.file = replace(self.file, units=self.file.units | {owner: unit})
+            self.changes.figures.setdefault(owner, set()).add(figure)
+        elif word := self.file.words.get(owner):
+            word = replace(word, adds=word.adds | {figure: number})
+            self.file = replace(self.file, words=self.file.words | {owner: word})
+
+    def _set_rule(self, rule: Rule[Any], value: str) -> None:
+        if squash(value) == "off" or read_tick(value) is False:
+            lines = [line.id for line in self.file.line if rule.is_label and line.group == rule.id]
+            self.changes.off.update([rule.id, *lines])
+            return
+        if not takes_number(rule):
+            raise InputError(f"{quote(rule.id)} has no value to change; write off, or leave it blank.")
+        number: Any = _number(rule.id, value)
+        setting = "value" if rule.section != "group" else "floor" if rule.spec.cap is None else "cap"
+        if number < 0 and setting == "cap":
+            raise InputError(f"{quote(rule.id)} is a limit either way; give it without a minus sign.")
+        changed = replace(rule.spec, **{setting: number})
+        specs: Any = tuple(
+            changed if spec.id == rule.id else spec for spec in getattr(self.file, rule.section)
+        )
+        self.file = replace(self.file, **{rule.section: specs})
+        self.changes.changed.add(rule.id)
+
+    def _new_word(self, name: str, value: str) -> None:
+        check_name(name)
+        if not value:
+            raise InputError(f"the new word {quote(name)} has no value; give it a number, or off.")
+        known = self._book.vocabulary.glossary.find(name)
+        if self._ids.find(name) or (known and not self._is_idle(known)):
+            raise InputError(
+                f"{quote(name)} is already in the rulebook; drop 'new:', or choose another name."
+            )
+        word = known or name
+        if name_key(word) in self._given:
+            raise InputError(f"the new word {quote(name)} is given twice; keep one.")
+        self._note(name_key(word), name, value)
+        off = squash(value) == "off" or read_tick(value) is False
+        line = schema.Line(id=word, me=word, value=0 if off else _number(name, value), once=True)
+        spec = replace(self.file.words.get(word, schema.Word(help="A house rule.", roster=True)), inert="")
+        # It goes before any line that works on the total so far.
+        closing = {rule.id for rule in self._book.rules if rule.section == "line" and _closes(rule)}
+        lines = list(self.file.line)
+        lines.insert(next((at for at, old in enumerate(lines) if old.id in closing), len(lines)), line)
+        self.file = replace(self.file, words=self.file.words | {word: spec}, line=tuple(lines))
+        (self.changes.off if off else self.changes.changed).add(word)
+
+    def _is_idle(self, name: str) -> bool:
+        """Whether it is a side's word that the rulebook knows but does not model."""
+        return name in self.file.words and bool(self.file.words[name].inert)
+
+
+def _closes(rule: Rule[Any]) -> bool:
+    return not rule.spec.group and (rule.spec.set is not None or "subtotal" in rule.names)
+
+
+def _number(name: str, value: str) -> float:
+    number = parse_number(value)
+    if number is None or abs(number) > _LARGEST:
+        raise InputError(f"{quote(name)} is given {quote(value)}; give a number up to {_LARGEST:,}, or off.")
+    return plain(number)

@@ -1,0 +1,118 @@
+"""A rulebook as tables that a player can read: its units, its words and its rules."""
+
+from typing import Any
+
+from warsheet.core.cells import Cell, Grid, show
+from warsheet.core.errors import InputError
+from warsheet.core.numbers import Number, plain, signed
+from warsheet.core.words import listing, quote
+from warsheet.rules import schema
+from warsheet.rules.descriptions import spelt
+from warsheet.rules.model import Rule, Rulebook
+from warsheet.rules.names import Glossary
+from warsheet.rules.vocabulary import Unit, exact
+
+Rows = list[list[Cell]]
+
+
+def table_of(book: Rulebook, typed: str) -> Grid:
+    built_in = dict(zip(schema.BUILT_IN_TABLES, (units_table, words_table, rules_table), strict=True))
+    names = [*book.tables, *built_in]
+    name = Glossary(names).find(typed)
+    if name is None:
+        fault = f"has no table {quote(typed)}" if typed.strip() else "is a rulebook, not a table"
+        raise InputError(f"{book.name} {fault}; write {listing([f'{book.name}.{name}' for name in names])}.")
+    return book.tables.get(name) or built_in[name](book)
+
+
+def units_table(book: Rulebook) -> Rows:
+    units = [unit for unit in book.vocabulary.units.values() if not unit.leader]
+    figures = list(dict.fromkeys(name for unit in units for name in unit.figures))
+    columns: dict[str, list[Cell]] = {"unit": [unit.name for unit in units]}
+    columns |= {name: [_cell(unit.figures.get(name, "")) for unit in units] for name in figures}
+    texts: dict[str, list[Cell]] = {
+        "exceptions": [exceptions_of(unit) for unit in units],
+        "words": [", ".join(spelt(*word) for word in unit.words.items()) for unit in units],
+        "traits": [", ".join(unit.spec.traits) for unit in units],
+    }
+    columns |= {name: cells for name, cells in texts.items() if any(cells)}
+    return [[_capital(name) for name in columns], *map(list, zip(*columns.values(), strict=True))]
+
+
+def exceptions_of(unit: Unit) -> str:
+    return "; ".join(f"{show(plain(value))} against {foe}" for foe, value in unit.against)
+
+
+def words_table(book: Rulebook) -> Rows:
+    rows: Rows = [["Word", "Goes on", "Takes", "Also written", "Meaning"]]
+    for name, word in book.vocabulary.words.items():
+        home = "situation" if name in book.vocabulary.situation else "side"
+        rows.append([name, home, takes(word), ", ".join(word.also), word.help or _capital(word.inert)])
+    return rows
+
+
+def takes(word: schema.Word) -> str:
+    if word.kind == "flag":
+        return "nothing; the default" if word.default else "nothing"
+    if word.kind in ("choice", "letters"):
+        return listing(word.choices) or "letters"
+    wanted = "a number" + (f" from {word.least:g} to {word.most:g}" if word.most < schema.Word().most else "")
+    default = f"; default {word.default:g}" if word.default else ""
+    return wanted + (", once for each" if word.kind == "list" else default)
+
+
+def rules_table(book: Rulebook) -> Rows:
+    rows: Rows = [["Rule", "Says", "Effect", "Applies", "Basis"]]
+    return rows + [
+        [rule.id, rule.text, effect_of(rule), applies(book, rule), rule.basis] for rule in book.rules
+    ]
+
+
+def effect_of(rule: Rule[Any]) -> str:
+    """What a rule does, in a few words."""
+    spec = rule.spec
+    match spec:
+        case schema.Line(value=None):
+            return f"sets the total to {_arithmetic(spec.set)}"
+        case schema.Line():
+            value = _arithmetic(spec.value) if isinstance(spec.value, str) else signed(exact(spec.value or 0))
+            each = f" × {_arithmetic(spec.times)}" if spec.times is not None else " each" if spec.each else ""
+            return value + each + (f", at most {_arithmetic(spec.max_times)}" if rule.max_times else "")
+        case schema.Cancel():
+            parts = (("its own", spec.own), ("the enemy's", spec.enemy))
+            return "cancels " + " and ".join(
+                f"{whose} {listing(names, 'and')}" for whose, names in parts if names
+            )
+        case schema.Group():
+            limits = ["only the greatest counts"] if spec.best else []
+            limits += [f"held within ±{spec.cap:g}"] if spec.cap is not None else []
+            limits += [f"at least {spec.floor:g}"] if spec.floor is not None else []
+            return ", ".join(limits) or "a group of lines"
+        case schema.Die():
+            return f"the die reads {', '.join(map(str, spec.faces))}"
+        case schema.Let() | schema.Figure():
+            return f"= {_arithmetic(spec.value)}"
+    return "no dice" if isinstance(spec, schema.NoDice) else "refused"
+
+
+def applies(book: Rulebook, rule: Rule[Any]) -> str:
+    parts = (
+        ("in", listing(rule.combats, "and") if len(rule.combats) < len(book.combats) else ""),
+        ("to", str(rule.me)),
+        ("against", str(rule.foe)),
+        ("when", str(rule.when)),
+        ("if", _arithmetic(rule.spec.if_)),
+    )
+    return "; ".join(f"{link} {text}" for link, text in parts if text) or "always"
+
+
+def _arithmetic(source: object) -> str:
+    return str(source).replace("me.", "").replace("foe.", "enemy's ").replace("_", " ").replace("==", "=")
+
+
+def _cell(figure: Number | str) -> Cell:
+    return figure if isinstance(figure, str) else plain(figure)
+
+
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]

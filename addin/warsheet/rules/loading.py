@@ -1,0 +1,186 @@
+"""From a rulebook's text to a checked Rulebook. Every fault is found in one pass."""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from warsheet.core.documents import Document
+from warsheet.core.errors import InputError, LimitError, RulebookError
+from warsheet.core.limits import MAX_RULEBOOK, MAX_RULES, Budget
+from warsheet.core.words import quote, squash, suggest
+from warsheet.rules import schema
+from warsheet.rules.compiling import compile_rules
+from warsheet.rules.descriptions import describe
+from warsheet.rules.expressions import Expression
+from warsheet.rules.mechanisms import compile_combats
+from warsheet.rules.model import Rulebook
+from warsheet.rules.names import Glossary
+from warsheet.rules.scopes import Known, before, full
+from warsheet.rules.vocabulary import ROLES, WORKING_NAMES, Vocabulary, check_name, exact, noting
+
+_GAME_NAME = re.compile(r"\w[\w -]{0,39}")
+
+
+@dataclass
+class Changes:
+    """What house rules did to a file: rules by id, and figures by unit."""
+
+    changed: set[str] = field(default_factory=set)
+    off: set[str] = field(default_factory=set)
+    figures: dict[str, set[str]] = field(default_factory=dict)
+
+
+@lru_cache(maxsize=16)
+def load_rulebook(text: str, source: str = "rulebook") -> Rulebook:
+    """`source` names the file or the cells, for messages."""
+    if len(text) > MAX_RULEBOOK:
+        raise LimitError(f"{source} is past the limit of {MAX_RULEBOOK:,} characters; split the game up.")
+    document = Document(text, source)
+    file = document.read(schema.File, schema.FORMAT)
+    if file is None:
+        raise RulebookError(document.faults)
+    return build(file, document, Changes())
+
+
+def build(file: schema.File, document: Document, changes: Changes) -> Rulebook:
+    sections = (*schema.RULE_SECTIONS, "words", "situation", "traits", "units", "combat", "example")
+    for section in sections:
+        if len(getattr(file, section)) > MAX_RULES:
+            raise LimitError(
+                f"{document.source} is past the limit of {MAX_RULES:,} of {section}; cut it down."
+            )
+    if not _GAME_NAME.fullmatch(file.name):
+        document.fault(("name",), 'give a short name of letters and digits, such as "skirmish".')
+    book = Rulebook(file, document.text, Vocabulary(file, document))
+    if not document.faults:
+        # A budget of its own, as the call that happens to load a rulebook should not be the one to pay.
+        with Budget():
+            _read_tables(book, document)
+            known = _read_names(book, document)
+            _read_units(book, document, known, changes)
+            known = _read_traits(book, document, known)
+            known = compile_rules(book, document, known, changes.changed)
+            book.off = sum(rule.bit for rule in book.rules if rule.id in changes.off)
+            compile_combats(book, document, known)
+            _check_army(book, document)
+    if document.faults:
+        raise RulebookError(document.faults)
+    return book
+
+
+def _read_tables(book: Rulebook, document: Document) -> None:
+    for name, table in book.file.table.items():
+        widths = [len(row) for row in table.rows]
+        if squash(name) in schema.BUILT_IN_TABLES:
+            document.fault(("table", name), f"every rulebook has a table {quote(name)}; choose another name.")
+        elif len(widths) < 2 or widths[0] < 2:
+            document.fault(("table", name), "give a heading row and at least one more, of two cells or more.")
+        elif odd := next((at for at, width in enumerate(widths, 1) if width != widths[0]), 0):
+            message = f"row {odd} has {widths[odd - 1]} cells and the heading {widths[0]}; make them equal."
+            document.fault(("table", name, "rows"), message)
+        else:
+            book.tables[name] = table.rows
+
+
+def _read_names(book: Rulebook, document: Document) -> Known:
+    """Every name in the file, so that a rule that comes too early is told apart from a misspelt one."""
+    file, vocabulary = book.file, book.vocabulary
+    tags, values = Glossary(ROLES), Glossary((*ROLES, *WORKING_NAMES))
+    for spelling in vocabulary.glossary:
+        name = vocabulary.glossary.need(spelling, "a word")
+        tags.add(spelling, name)
+        values.add(spelling, name)
+    ready = {*ROLES, *vocabulary.words, *vocabulary.units}
+    texts = {"result"}
+
+    def declare(name: str, *glossaries: Glossary, again: bool = False) -> str:
+        check_name(name)
+        if not again and any(squash(name) == squash(other or "") for other in [values.find(name)]):
+            raise InputError(f"{quote(name)} is already a name in this rulebook; choose another.")
+        return [glossary.add(name, name) for glossary in glossaries][-1]
+
+    for unit in vocabulary.units.values():
+        with noting(document, "units", unit.name):
+            traits = list(unit.spec.traits)
+            for typed, figure in unit.spec.figures.items():
+                name = declare(typed, values, again=True)
+                word = vocabulary.words.get(name)
+                if word and (word.kind != "number" or isinstance(figure, str)):
+                    raise InputError(f"{quote(name)} is also a word; make both numbers, or rename one.")
+                unit.figures[name] = figure if isinstance(figure, str) else exact(figure)
+                ready |= {name, values.add(full(name), full(name))}
+                if isinstance(figure, str):
+                    texts |= {name, full(name)}
+                    traits.append(figure)
+            unit.traits = frozenset(declare(trait, values, tags, again=True) for trait in traits)
+            ready |= unit.traits
+    for name, combat in file.combat.items():
+        with noting(document, "combat", name, "roles"):
+            ready |= {declare(role, values, tags, again=True) for role in combat.roles}
+    for name in file.traits:
+        with noting(document, "traits", name):
+            declare(name, values, tags)
+    for section in ("figure", "let"):
+        for at, rule in enumerate(getattr(file, section)):
+            with noting(document, section, at, "id"):
+                declare(rule.id, values)
+    for line in file.line:
+        values.add(before(line.id), before(line.id))
+    return Known(vocabulary, book.tables, tags, values, frozenset(texts), frozenset(ready))
+
+
+def _read_units(book: Rulebook, document: Document, known: Known, changes: Changes) -> None:
+    vocabulary = book.vocabulary
+    for unit in vocabulary.units.values():
+        unit.housed = frozenset(changes.figures.get(unit.name, ()))
+        with noting(document, "units", unit.name, "words"):
+            description = describe(vocabulary, unit.spec.words, "its words")
+            if description.unit:
+                raise InputError(f"{quote(description.unit.name)} is a unit; list only words here.")
+            unit.words = dict(description.typed)
+        with noting(document, "units", unit.name, "against"):
+            unit.against = tuple((known.selector(foe), exact(n)) for foe, n in unit.spec.against.items())
+    numbers = _number_figures(book)
+    for name, word in vocabulary.words.items():
+        for figure in word.adds:
+            if figure not in numbers:
+                message = f"{quote(figure)} is not a number that units have; {suggest(figure, numbers)}"
+                document.fault((*vocabulary.place(name), "adds"), message)
+
+
+def _number_figures(book: Rulebook) -> list[str]:
+    figures = [figure for unit in book.vocabulary.units.values() for figure in unit.figures.items()]
+    return [name for name, figure in dict(figures).items() if not isinstance(figure, str)]
+
+
+def _read_traits(book: Rulebook, document: Document, known: Known) -> Known:
+    for name, word in book.vocabulary.words.items():
+        if word.implied:
+            with noting(document, "words", name, "implied"):
+                book.implied[name] = Expression(word.implied, known)
+    later = set(book.file.traits)
+    for name, text in book.file.traits.items():
+        with noting(document, "traits", name):
+            book.traits[name] = selector = known.selector(text)
+            if early := later & (selector.names() | selector.names(negated=True)):
+                raise InputError(f"{quote(min(early))} is not known yet; move this trait below it.")
+        later.discard(name)
+    return known.also(book.file.traits)
+
+
+def _check_army(book: Rulebook, document: Document) -> None:
+    army = book.file.army
+    for at, profile in enumerate(book.file.profile):
+        with noting(document, "profile", at):
+            book.combat(profile.combat)
+            describe(book.vocabulary, profile.against, "against")
+            describe(book.vocabulary, profile.situation, "situation")
+    with noting(document, "army", "columns"):
+        for column in army.columns:
+            book.fields.need(column, "a figure, word or profile")
+    with noting(document, "army", "boxes"):
+        if isinstance(army.boxes, str):
+            book.fields.need(army.boxes, "a figure or word")
+    with noting(document, "army", "combat"):
+        if army.combat:
+            book.combat(army.combat)

@@ -1,0 +1,124 @@
+"""A side's ledger as a player reads it: its lines, then every other word that it carries, with the reason."""
+
+from typing import Any
+
+from warsheet.core.words import listing
+from warsheet.rules.descriptions import spelt
+from warsheet.rules.ledger import Basis, Entry, Fate
+from warsheet.rules.model import Combat, Rule, Rulebook
+from warsheet.rules.selectors import Clause
+from warsheet.rules.totals import Account, Meeting
+from warsheet.rules.vocabulary import PRINTED_ONLY
+
+Remark = tuple[Fate, str, Rule[Any] | None]
+
+
+def ledger_of(meeting: Meeting, side: str) -> list[Entry]:
+    """The values add up to the side's total."""
+    combat, me = meeting.combat, meeting.account(side)
+    foe = meeting.defender if me is meeting.attacker else meeting.attacker
+    entries = list(me.entries)
+    shown = {name for rule in _entered(combat, me) for name in _own_words(combat.book, rule)}
+    for word, setting in me.side.words.items():
+        if word not in shown:
+            fate, reason, rule = _remark(combat, word, me, foe)
+            basis: Basis = rule.basis if rule else "printed"
+            entries.append(Entry(spelt(word, setting), 0, fate, reason, basis, rule.id if rule else ""))
+    for rule in combat.book.each(me.active & combat.sections["no_dice"]):
+        if not rule.test or rule.test(me.values, foe.values):
+            entries.append(Entry(rule.text, 0, Fate.ELSEWHERE, "no dice are rolled", rule.basis, rule.id))
+    return entries
+
+
+def _entered(combat: Combat, account: Account) -> list[Rule[Any]]:
+    ids = {entry.rule for entry in account.entries}
+    return [rule for rule in combat.rules("line") if rule.id in ids]
+
+
+def _own_words(book: Rulebook, rule: Rule[Any]) -> set[str]:
+    """The words of a rule's own side, and of the situation, that it rests on."""
+    return book.behind(rule.me.names() | rule.when.names() | rule.read_of(own=True))
+
+
+def _enemy_words(book: Rulebook, rule: Rule[Any]) -> set[str]:
+    return book.behind(rule.foe.names() | rule.read_of(own=False))
+
+
+def _remark(combat: Combat, word: str, me: Account, foe: Account) -> Remark:
+    book = combat.book
+    spec = book.vocabulary.words[word]
+    if spec.inert:
+        return Fate.NO_EFFECT, spec.inert, None
+    if word == PRINTED_ONLY:
+        return Fate.ELSEWHERE, "assumed modifiers are left out", None
+    for strike, cancel in me.strikes:
+        if word in strike.words:
+            return Fate.CANCELLED, cancel.text, cancel
+    situation = word in book.vocabulary.situation
+
+    def uses(rule: Rule[Any], owner: Account) -> bool:
+        own = word in _own_words(book, rule)
+        return own if owner is me else word in _enemy_words(book, rule) or (own and situation)
+
+    for rule in _entered(combat, foe):
+        if uses(rule, foe):
+            return Fate.ELSEWHERE, f"see {rule.text!r} in the {foe.side.role}'s ledger", rule
+    after_ledger = combat.bits("die", "no_dice", "let")
+    for owner in (me, foe):
+        for rule in [*owner.cancels, *book.each(owner.active & after_ledger)]:
+            if uses(rule, owner):
+                return Fate.ELSEWHERE, rule.text, rule
+    endings = {name for ending in combat.endings for name in ending.names}
+    if word in book.behind(endings | {combat.track, combat.pool, combat.targets}):
+        return Fate.ELSEWHERE, _phrase(spec.help) or "it bears on the outcome", None
+    misses: list[tuple[int, str, Rule[Any]]] = []
+    for rule in combat.rules("line", "group", "cancel", "die", "no_dice", "let", "refuse"):
+        for owner, other in ((me, foe), (foe, me)):
+            failing = _failing(rule, owner, other)
+            if failing and all(
+                clause.negated and word in book.behind(set(clause.names)) for _, clause in failing
+            ):
+                return Fate.ELSEWHERE, _phrase(spec.help) or f"rules out {rule.text!r}", rule
+            if rule.section != "refuse" and uses(rule, owner):
+                misses.append((len(failing), _why_not(combat, rule, failing, owner is me), rule))
+    if spec.brings:
+        return Fate.ELSEWHERE, f"brings {listing(spec.brings, 'and')}", None
+    if not misses:
+        return Fate.NO_EFFECT, f"no rule for {_phrase(combat.title)} changes with it", None
+    # The rule that came nearest to applying says best what is lacking.
+    _, reason, rule = min(misses, key=lambda miss: miss[0])
+    return Fate.NO_EFFECT, reason, rule
+
+
+def _failing(rule: Rule[Any], me: Account, foe: Account) -> list[tuple[str, Clause]]:
+    parts = (("me", rule.me, me), ("foe", rule.foe, foe), ("when", rule.when, me))
+    return [
+        (part, clause)
+        for part, selector, account in parts
+        for clause in selector.clauses
+        if not clause.holds(account.side.tags)
+    ]
+
+
+def _why_not(combat: Combat, rule: Rule[Any], failing: list[tuple[str, Clause]], own: bool) -> str:
+    if rule.bit & combat.book.off:
+        return "turned off by a house rule"
+    if not failing:
+        return rule.spec.otherwise or f"{rule.text!r} does not apply here"
+    part, clause = failing[0]
+    words = combat.book.vocabulary.words
+    if part == "when" or all(name in combat.book.vocabulary.situation for name in clause.names):
+        link = "in"
+    elif (part == "foe") == own:
+        link = "against"
+    else:
+        link = "with" if all(name in words for name in clause.names) else "for"
+    names = listing(clause.names)
+    if link == "in":
+        return f"{'not if' if clause.negated else 'only if'} the situation is {names}"
+    return f"{'not' if clause.negated else 'only'} {link} {names}"
+
+
+def _phrase(sentence: str) -> str:
+    sentence = sentence.removesuffix(".")
+    return sentence if sentence[1:2].isupper() else sentence[:1].lower() + sentence[1:]

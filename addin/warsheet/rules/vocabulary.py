@@ -1,0 +1,128 @@
+"""All that a player may type for one rulebook: its words, situation words and units."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
+
+from warsheet.core.documents import Document, Names, Place
+from warsheet.core.errors import BudgetError, InputError, WarsheetError
+from warsheet.core.numbers import Number, parse_number
+from warsheet.core.words import name_key, quote, read_tick, squash
+from warsheet.rules import schema
+from warsheet.rules.names import Glossary
+from warsheet.rules.selectors import Selector
+
+# A flag is 1; a choice or letters are text; a list is a tuple.
+Setting: TypeAlias = Number | str | tuple[Number, ...]
+
+PRINTED_ONLY = "printed only"
+ROLES = ("attacker", "defender")
+WORKING_NAMES = ("subtotal", "it", "total", "roll", "score", "margin", "result", "lost")
+_PRINTED_ONLY = schema.Word(help="Leaves the assumed modifiers out of totals.")
+_NAME = re.compile(r"(?!not\s)[^,;=:|\n]*[^\W\d_][^,;=:|\n]*", re.IGNORECASE)
+
+
+@dataclass(eq=False)
+class Unit:
+    name: str
+    spec: schema.Unit
+    figures: dict[str, Number | str] = field(default_factory=dict)
+    words: dict[str, Setting] = field(default_factory=dict)
+    traits: frozenset[str] = frozenset()
+    against: tuple[tuple[Selector, Number], ...] = ()
+    # The figures that a house rule changed.
+    housed: frozenset[str] = frozenset()
+
+    @property
+    def leader(self) -> bool:
+        return self.spec.leader
+
+
+class Vocabulary:
+    """`words` holds the situation's too. The names in a word's `brings` and `excludes` are spelt as there."""
+
+    def __init__(self, file: schema.File, document: Document) -> None:
+        self.game = file.name
+        self.glossary = Glossary()
+        self.words = {**file.words, **file.situation, PRINTED_ONLY: _PRINTED_ONLY}
+        self.situation = frozenset({*file.situation, PRINTED_ONLY})
+        self.units = {name: Unit(name, spec) for name, spec in file.units.items()}
+        self.glossary.add(PRINTED_ONLY, PRINTED_ONLY)
+        taken = {name_key(PRINTED_ONLY): PRINTED_ONLY}
+        for section in ("words", "situation", "units"):
+            for name, spec in getattr(file, section).items():
+                for at, spelling in enumerate((name, *spec.also)):
+                    with noting(document, section, name):
+                        check_name(spelling)
+                        key = name_key(spelling)
+                        if key in taken and (at == 0 or taken[key] != name):
+                            raise InputError(
+                                f"{quote(spelling)} reads the same as {quote(taken[key])}; rename one."
+                            )
+                        taken[key] = name
+                    self.glossary.add(spelling, name)
+        self._word_names = self._glossary_of_words()
+        for name, word in self.words.items():
+            with noting(document, *self.place(name)):
+                self.words[name] = self._checked(name, word)
+        self.defaults = {name: word for name, word in self.words.items() if word.default}
+
+    def place(self, word: str) -> Place:
+        return ("situation" if word in self.situation else "words", word)
+
+    def word(self, typed: str) -> str:
+        return self._word_names.need(typed, "a word of this rulebook")
+
+    def _glossary_of_words(self) -> Glossary:
+        glossary = Glossary()
+        for name, word in self.words.items():
+            for spelling in (name, *word.also):
+                glossary.add(spelling, name)
+        return glossary
+
+    def _checked(self, name: str, word: schema.Word) -> schema.Word:
+        if bool(word.choices) != (word.kind == "choice"):
+            raise InputError('kind = "choice" and a list of choices go together; give both or neither.')
+        if word.least > word.most:
+            raise InputError("least is above most; swap them.")
+        if word.default is not None and word.kind != ("flag" if type(word.default) is bool else "number"):
+            raise InputError("this default does not fit; a flag takes true, and a number word a number.")
+        if word.bare is not None and word.kind != "number":
+            raise InputError('bare is for a number word; add kind = "number".')
+        if word.implied and (word.kind != "flag" or name in self.situation):
+            raise InputError("only a flag on a side can be implied; remove implied.")
+        brings, excludes = Names(map(self.word, word.brings)), Names(map(self.word, word.excludes))
+        for other in (*brings, *excludes):
+            if other == name or (other in self.situation) != (name in self.situation):
+                raise InputError(f"{quote(other)} cannot be named here; name another word of this section.")
+        if any(self.words[other].kind != "flag" for other in brings):
+            raise InputError("a word can only bring flags; take the other words out of brings.")
+        return replace(word, brings=brings, excludes=excludes)
+
+
+def check_name(name: str) -> None:
+    if not _NAME.fullmatch(name) or not name_key(name) or len(name) > 60 or read_tick(name) is not None:
+        raise InputError(
+            f"{quote(name)} cannot be a name; use up to 60 letters, digits and spaces, "
+            "not starting with 'not', and no tick such as x or yes."
+        )
+    if squash(name) in (*ROLES, *WORKING_NAMES):
+        raise InputError(f"{quote(name)} has a meaning of its own in rules; choose another name.")
+
+
+def exact(number: float) -> Number:
+    """A number from a file as the decimal that was typed."""
+    return parse_number(number) or 0
+
+
+@contextmanager
+def noting(document: Document, *place: str | int) -> Iterator[None]:
+    """Note a fault and go on, so that one check finds them all."""
+    try:
+        yield
+    except BudgetError:
+        raise
+    except WarsheetError as error:
+        document.fault(place, str(error))
