@@ -27,7 +27,7 @@ def evaluate(formula: str) -> Answer:
 
     What cannot be verified gives #NAME?. A formula that cannot be read at all raises InputError.
     """
-    sheet = Book({}).add_sheet("Sheet1")
+    sheet = Book("The formula", {}).add_sheet("Sheet1")
     sheet.columns, sheet.book.seed = _NoCells(), time.time_ns()
     try:
         run = Compiler(sheet, Addin(), FORMS).formula(formula.strip().removeprefix("="), Mode.ARRAY)

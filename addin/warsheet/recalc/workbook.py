@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from warsheet.core.cells import Cell
-from warsheet.core.errors import LimitError
 from warsheet.recalc.charts import refresh_charts
 from warsheet.recalc.engine.loader import Loaded
 from warsheet.recalc.engine.schedule import calculate
@@ -15,9 +14,9 @@ from warsheet.recalc.model.grid import Block, Sheet, Task
 from warsheet.recalc.model.values import Fault, Scalar, from_scalar, to_scalar
 from warsheet.recalc.report import Finding, Status
 from warsheet.xlsx.addresses import Box, address
-from warsheet.xlsx.cells import patch_formulas, put_values, same_value
 from warsheet.xlsx.outline import trust_saved_values
 from warsheet.xlsx.package import Package
+from warsheet.xlsx.patching import patch_formulas, put_values, same_value
 
 
 @dataclass(frozen=True)
@@ -33,33 +32,32 @@ class Recalculation:
 def recalculate(data: bytes, name: str = "The workbook", list_changes: bool = True) -> Recalculation:
     """`name` stands for the file in messages. Without `list_changes`, changed cells are only counted."""
     package = Package(data, name)
-    with _no_collector():
+    with _seldom_collecting():
         loaded = Loaded(package)
-        try:
-            calculate(loaded.book)
-        except LimitError as error:
-            raise LimitError(f"{name} {error}") from None
+        calculate(loaded.book)
         review = _Review(list_changes)
         for sheet, (part, text) in loaded.texts.items():
             if (patched := review.patch(sheet, text)) != text:
                 package.write(part, patched.encode())
         refresh_charts(package, loaded.book, review.changed)
-    if review.changed and not review.counts["unverified"]:
+        formulas, moved = sum(len(sheet.tasks) for sheet in loaded.texts), bool(review.changed)
+        review.changed.clear()
+        loaded.close()
+    if moved and not review.counts["unverified"]:
         trust_saved_values(package)
-    formulas = sum(len(sheet.tasks) for sheet in loaded.texts)
+    review.counts["changed"] = review.changes
     return Recalculation(package.to_bytes(), review.findings, formulas, +review.counts)
 
 
 @contextmanager
-def _no_collector() -> Iterator[None]:
-    """Python's collector would go over every cell again and again, and find nothing to free."""
-    enabled = gc.isenabled()
-    gc.disable()
+def _seldom_collecting() -> Iterator[None]:
+    """Python's collector would go over every cell again and again, and find next to nothing to free."""
+    usual = gc.get_threshold()
+    gc.set_threshold(1_000_000)
     try:
         yield
     finally:
-        if enabled:
-            gc.enable()
+        gc.set_threshold(*usual)
 
 
 class _Review:
@@ -68,6 +66,7 @@ class _Review:
     def __init__(self, list_changes: bool) -> None:
         self._list_changes = list_changes
         self.findings: list[Finding] = []
+        self.changes = 0
         self.counts: Counter[Status] = Counter()
         self.changed: dict[Sheet, list[Task]] = {}
 
@@ -86,6 +85,12 @@ class _Review:
                 yield task.start, None, None
                 continue
             new, block = columns[task.column][task.row], task.block
+            if not block and type(new) is not Fault:
+                if task.saved is None or not same_value(task.saved, new):
+                    self._note_change(sheet, task.row, task.column, task.saved, new)
+                    changed.append(task)
+                    yield task.start, new, None
+                continue
             moved = self._compare(sheet, task.row, task.column, task.saved, new)
             resized = block.box if block and block.box != block.saved_box else None
             if moved or resized:
@@ -118,15 +123,17 @@ class _Review:
         if type(new) is Fault:
             self._note(sheet, row, column, "error", old, from_scalar(new), new.reason)
             return not same_value(old, from_scalar(new))
-        if same_value(old, new):  # type: ignore[arg-type]
-            return False
+        moved = not same_value(old, from_scalar(new))
+        if moved:
+            self._note_change(sheet, row, column, old, from_scalar(new))
+        return moved
+
+    def _note_change(self, sheet: Sheet, row: int, column: int, old: Cell, new: Cell) -> None:
+        self.changes += 1
         if self._list_changes:
-            message = "It had no saved value." if old is None else "The saved value was out of date."
-            message = "The spill no longer reaches it." if new is None else message
-            self._note(sheet, row, column, "changed", old, from_scalar(new), message)
-        else:
-            self.counts["changed"] += 1
-        return True
+            why = "It had no saved value." if old is None else "The saved value was out of date."
+            why = "The spill no longer reaches it." if new is None else why
+            self.findings.append(Finding(sheet.name, address(row, column), "changed", old, new, why))
 
     def _note(
         self, sheet: Sheet, row: int, column: int, status: Status, old: Cell, new: Cell, why: str

@@ -1,78 +1,107 @@
-"""Reading a sheet's cells from its text, and patching saved values into it."""
+"""Reading a sheet's cells from its text."""
 
-import math
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from datetime import datetime, time
-from functools import lru_cache
+from typing import Any, NamedTuple
 
 from warsheet.core.cells import Cell, CellError, to_cell
-from warsheet.xlsx.addresses import LAST_COLUMN, Box, address, column_number, read_box
-from warsheet.xlsx.markup import CELL, attributes, escape, inline_text, unescape, with_attribute
+from warsheet.core.errors import LimitError
+from warsheet.xlsx.addresses import LAST_COLUMN, LAST_ROW, Box, column_number, read_box
+from warsheet.xlsx.markup import CELL, attributes, inline_text, unescape
 
 DAYS_1900_TO_1904 = 1462
+MAX_EMPTY_CELLS = 50_000_000
 # A picture or a linked data type, which the file stores as #VALUE! beside a pointer to the real thing.
 RICH_VALUE = CellError("#RICH!")
 
-_OLD_ERRORS = frozenset({"#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A"})
-_ROW = re.compile(r'<row r="([0-9]+)"([^>]*?)(?:/>|>(.*?)</row>)|</sheetData\s*>', re.DOTALL)
-_COLUMN = re.compile(r"<col\s([^>]*)>")
 _MERGED = re.compile(r"<mergeCell\s([^>]*)>")
 _HIDDEN_ROW = re.compile(r"""<row r="([0-9]+)"[^>]*?\shidden=["'](?:1|true)""")
-_DIMENSION = re.compile(r'(<dimension ref=")([^"]*)')
-_INLINE = re.compile(r"<is\b(?:[^>]*/>|.*</is\s*>)", re.DOTALL)
 
 
-def read_cells(
-    text: str, strings: Sequence[str], from_1904: bool
-) -> Iterator[tuple[int, int, Cell, str | None, str, int]]:
-    """Row, column, saved value, formula (None if none, "" if shared), its attributes, place in the text.
+class Room:
+    """A column is a list, so each empty cell above a filled one takes memory. This counts them."""
 
-    A formula's attributes gain the cell's `cm`, which marks a spill. A ValueError or LookupError means that
-    a value is damaged.
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._left = MAX_EMPTY_CELLS
+
+    def put(self, slots: list[Any], row: int, value: object) -> None:
+        gap = row - len(slots)
+        if gap < 0:
+            slots[row] = value
+            return
+        self._left -= gap
+        if self._left < 0:
+            raise LimitError(
+                f"{self._name} has more than the limit of {MAX_EMPTY_CELLS:,} empty cells above filled ones; "
+                "delete the stray cells far down its sheets."
+            )
+        slots += [None] * gap
+        slots.append(value)
+
+
+class StoredCells(NamedTuple):
+    """`columns` are lists of saved values, indexed by row; `errors` are the places of the error values.
+
+    A formula is its row, column, text ("" if shared), attributes, and the cell's place in the sheet's text.
+    The attributes gain the cell's `cm`, which marks a spill.
     """
+
+    columns: dict[int, list[Any]]
+    formulas: list[tuple[int, int, str, str, int]]
+    errors: list[tuple[int, int]]
+
+
+def read_cells(text: str, strings: Sequence[str], from_1904: bool, room: Room) -> StoredCells:
+    """A ValueError or LookupError means that a value is damaged. The loop is the hottest of all."""
+    columns, formulas, errors = cells = StoredCells({}, [], [])
+    lettered: dict[str, tuple[int, list[Cell]]] = {}
+    kinds: dict[str, str] = {}
+    row, row_digits = 0, ""
+    value: Cell
     for found in CELL.finditer(text):
-        letters, row, own, element, options, formula, stored, rest = found.groups()
-        kind, spills, rich = _cell_options(own)
-        value: Cell
-        if stored and kind == "n":
-            value = float(stored)
-        elif stored and kind == "s":
-            value = strings[int(stored)]
+        letters, digits, own, element, options, formula, stored, rest = found.groups()
+        kind = kinds.get(own) or kinds.setdefault(own, attributes(own).get("t", "n"))
+        if not (stored or element or rest or kind == "str"):
+            continue
+        if digits != row_digits:
+            row, row_digits = int(digits), digits
+            if row > LAST_ROW or column_number(letters) > LAST_COLUMN:
+                raise ValueError(f"the address {letters}{digits}")
+        if letters not in lettered:
+            lettered[letters] = column_number(letters), columns.setdefault(column_number(letters), [None])
+        column, slots = lettered[letters]
+        if kind == "n":
+            value = float(stored) if stored else None
+        elif kind == "s":
+            value = strings[int(stored)] if stored else None
         elif kind == "str":
             value = unescape(stored) if stored else "" if "<v" in found[0] else None
         elif kind == "inlineStr":
             value = inline_text(rest) if rest else None
-        elif stored:
-            value = RICH_VALUE if rich and not element else _read_rare(kind, stored.strip(), from_1904)
-        elif element:
-            value = None
+        elif kind == "e" and stored:
+            value = RICH_VALUE if "vm" in attributes(own) and not element else CellError(stored.strip())
+            errors.append((row, column))
         else:
-            continue
-        if not element:
-            yield int(row), column_number(letters), value, None, "", 0
+            value = _read_rare(kind, stored.strip(), from_1904) if stored else None
+        if len(slots) == row:
+            slots.append(value)
         else:
-            formula = unescape(formula) if formula else ""
-            yield int(row), column_number(letters), value, formula, options + spills, found.start()
-
-
-@lru_cache(maxsize=4096)
-def _cell_options(own: str) -> tuple[str, str, bool]:
-    found = attributes(own)
-    return found.get("t", "n"), ' cm="1"' if "cm" in found else "", "vm" in found
+            room.put(slots, row, value)
+        if element:
+            options += ' cm="1"' if "cm=" in own else ""
+            formulas.append((row, column, unescape(formula) if formula else "", options, found.start()))
+    return cells
 
 
 def _read_rare(kind: str, stored: str, from_1904: bool) -> Cell:
     if kind == "b":
         return stored in ("1", "true")
-    if kind == "e":
-        return CellError(stored)
     if "-" not in stored:
         return to_cell(time.fromisoformat(stored))
-    days = (
-        datetime.fromisoformat(stored).replace(tzinfo=None) - datetime(1899, 12, 30)
-    ).total_seconds() / 86400
-    return days - DAYS_1900_TO_1904 * from_1904
+    since = datetime.fromisoformat(stored).replace(tzinfo=None) - datetime(1899, 12, 30)
+    return since.total_seconds() / 86400 - DAYS_1900_TO_1904 * from_1904
 
 
 def hidden_rows(text: str) -> frozenset[int]:
@@ -81,113 +110,3 @@ def hidden_rows(text: str) -> frozenset[int]:
 
 def merged_boxes(text: str) -> list[Box]:
     return [box for found in _MERGED.findall(text) if (box := read_box(attributes(found).get("ref", "")))]
-
-
-def as_stored(value: Cell) -> Cell:
-    """Excel saves its newer errors, such as #SPILL!, as #VALUE!."""
-    return CellError("#VALUE!") if type(value) is CellError and value.code not in _OLD_ERRORS else value
-
-
-def same_value(old: Cell, new: Cell) -> bool:
-    """Programs differ in a number's last digit or two, which is no change."""
-    if type(old) is float and type(new) is float:
-        return old == new or (math.isclose(old, new, rel_tol=2e-14) and not (old % 1 == 0 == new % 1))
-    return type(old) is type(new) and (old == new or old == as_stored(new))
-
-
-@lru_cache(maxsize=4096)
-def _retyped(own: str, kind: str | None) -> str:
-    return with_attribute(with_attribute(own, "vm", None), "t", kind)
-
-
-def _cell(place: str, own: str, formula: str, value: Cell, rest: str | None) -> str:
-    if type(value) is float:
-        kind, stored = None, f"<v>{repr(value).removesuffix('.0')}</v>"
-    elif type(value) is str:
-        kind = "str"
-        stored = (
-            f"<v>{escape(value)}</v>"
-            if value == value.strip()
-            else f'<v xml:space="preserve">{escape(value)}</v>'
-        )
-    elif type(value) is bool:
-        kind, stored = "b", f"<v>{value:d}</v>"
-    elif value is None:
-        kind, stored = None, ""
-    else:
-        kind, stored = "e", f"<v>{as_stored(value)}</v>"
-    return f'<c r="{place}"{_retyped(own, kind)}>{formula}{stored}{_INLINE.sub("", rest) if rest else ""}</c>'
-
-
-def patch_formulas(text: str, patches: Iterable[tuple[int, Cell, Box | None]]) -> str:
-    """Each patch is where `read_cells` found a formula, its new value and its new spill, in that order.
-
-    A value of None keeps the old one and marks the formula for Excel to recalculate.
-    """
-    pieces: list[str] = []
-    done = 0
-    for start, value, box in patches:
-        found = CELL.match(text, start)
-        assert found
-        letters, row, own, element, options, _, _, rest = found.groups()
-        if value is None:
-            pieces += text[done : found.start(5)], with_attribute(options, "ca", "1")
-            done = found.end(5)
-            continue
-        if box:
-            element = element.replace(options, with_attribute(options, "ref", str(box)), 1)
-        pieces += text[done:start], _cell(letters + row, own, element, value, rest)
-        done = found.end()
-    pieces.append(text[done:])
-    return "".join(pieces)
-
-
-def put_values(text: str, values: Mapping[tuple[int, int], Cell]) -> str:
-    """Set or, with None, empty the cells that arrays fill, making rows and cells where there are none."""
-    rows: dict[int, dict[int, Cell]] = {}
-    for (row, column), value in values.items():
-        rows.setdefault(row, {})[column] = value
-    present = {int(found[1]) for found in _ROW.finditer(text) if found[1]}
-    missing = sorted(rows.keys() - present, reverse=True)
-    styles = _column_styles(text)
-
-    def edit(found: re.Match[str]) -> str:
-        number = int(found[1]) if found[1] else None
-        made = []
-        while missing and (number is None or missing[-1] < number):
-            made.append(_row(missing[-1], "", "", rows[missing.pop()], styles))
-        return "".join(made) + (
-            _row(number, found[2], found[3] or "", rows[number], styles) if number in rows else found[0]
-        )
-
-    def widen(found: re.Match[str]) -> str:
-        downs, acrosses = zip(*values, strict=True)
-        box = Box(min(downs), min(acrosses), max(downs), max(acrosses))
-        return found[1] + str(box.span(read_box(found[2]) or box))
-
-    return _DIMENSION.sub(widen, _ROW.sub(edit, text), count=1)
-
-
-def _column_styles(text: str) -> dict[int, str]:
-    styles: dict[int, str] = {}
-    for found in map(attributes, _COLUMN.findall(text, 0, text.find("<sheetData"))):
-        if "style" in found:
-            last = min(int(found["max"]), LAST_COLUMN)
-            styles |= dict.fromkeys(range(int(found["min"]), last + 1), found["style"])
-    return styles
-
-
-def _row(number: int, own: str, content: str, values: Mapping[int, Cell], styles: Mapping[int, str]) -> str:
-    found = {column_number(cell[1]): cell for cell in CELL.finditer(content)}
-    cells = {column: cell[0] for column, cell in found.items()}
-    row_style = attributes(own).get("s") if attributes(own).get("customFormat") in ("1", "true") else None
-    for column, value in values.items():
-        if old := found.get(column):
-            formula = "" if value is None else old[4] or ""
-            cells[column] = _cell(address(number, column), old[3], formula, value, old[8])
-        elif value is not None:
-            # A cell that did not exist showed its row's or column's format.
-            style = with_attribute("", "s", row_style or styles.get(column))
-            cells[column] = _cell(address(number, column), style, "", value, None)
-    inside = "".join(cells[column] for column in sorted(cells)) + CELL.sub("", content).strip()
-    return f'<row r="{number}"{with_attribute(own, "spans", None)}>{inside}</row>'

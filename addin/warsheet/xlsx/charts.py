@@ -6,10 +6,10 @@ from typing import NamedTuple
 from lxml import etree
 
 from warsheet.core.cells import Cell, CellError, show
-from warsheet.xlsx.cells import same_value
 from warsheet.xlsx.guards import Element
 from warsheet.xlsx.markup import encode
 from warsheet.xlsx.package import Package, add_child
+from warsheet.xlsx.patching import same_value
 
 _CACHES = {
     "numRef": "numCache",

@@ -17,19 +17,23 @@ from warsheet.xlsx.package import Package
 
 # Groups: column, row, the cell's other attributes, its whole formula element, that element's attributes,
 # the formula, the value, and whatever follows them.
+# `(?:x|)` matches as `x?` does, in half the time.
 CELL = re.compile(
-    r'<c r="([A-Z]{1,3})([0-9]{1,7})"((?: [^>/]*+)?)(?:/>|>\s*+'
-    r"(<f((?: [^>/]*+)?)(?:/>|>([^<]*+)</f>))?\s*+"
-    r"(?:<v(?: [^>/]*+)?(?:/>|>([^<]*+)</v>))?"
+    r'<c r="([A-Z]++)([0-9]++)"([^>/]*+)(?:/>|>\s*+'
+    r"(?:(<f([^>/]*+)(?:>([^<]*+)</f>|/>))\s*+|)"
+    r"(?:<v[^>/]*+(?:>([^<]*+)</v>|/>)|)"
     r"(?:</c>|(.*?)</c>))",
     re.DOTALL,
 )
 _ATTRIBUTE = re.compile(r"""([\w:]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 _OTHER_ENCODING = re.compile(rb"""encoding\s*=\s*["'](?!utf-8)""", re.IGNORECASE)
-_ODD = re.compile(
-    r'<(?:c(?:[\t\r\n>/]| (?!r="[A-Z]{1,3}[0-9]{1,7}"[ >/]))|row(?:[\t\r\n>/]| (?!r="[0-9]+"))|[!?])'
+_ODD_TAGS = (
+    re.compile(r'<c(?! r="[A-Z]{1,3}[1-9][0-9]{0,6}"[ >/])[\s>/]'),
+    re.compile(r'<row(?! r="[0-9]+")[\s>/]'),
+    *(re.compile(f"{space}>") for space in " \t\r\n"),
+    re.compile(r"!(?<=<!)"),
+    re.compile(r"\?(?<=<\?)"),
 )
-_ODD_FORMULA = re.compile(r"<[fv][\t\r\n]|</[cfv]\s|</row\s")
 _REFERENCE = re.compile(r"&#(x?)(\w+);|&\w+;")
 _CODED = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _NEEDS_CODE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
@@ -41,12 +45,8 @@ def sheet_text(package: Package, part: str) -> str:
     check_xml(data, name)
     if b"\0" not in data[:4] and not _OTHER_ENCODING.search(data[:100]):
         text = data.decode()
-        start = text.find("<sheetData")
-        if (
-            start > 0
-            and not _ODD.search(text, text.find("<worksheet"))
-            and not _ODD_FORMULA.search(text, start)
-        ):
+        start = text.find("<worksheet")
+        if start >= 0 and not any(odd.search(text, start) for odd in _ODD_TAGS):
             return text
     return serialise(_plain_form(parse_xml(data, name), name)).decode()
 
@@ -124,4 +124,5 @@ def escape(text: str) -> str:
 
 def inline_text(markup: str) -> str:
     """The text of an `<is>` element, less its phonetic guides."""
-    return "".join(map(unescape, _TEXT_RUN.findall(markup)))
+    runs = _TEXT_RUN.findall(markup)
+    return unescape(runs[0]) if len(runs) == 1 else "".join(map(unescape, runs))

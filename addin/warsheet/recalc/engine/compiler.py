@@ -13,7 +13,7 @@ from formualizer import ASTNode
 from warsheet.core.words import quote
 from warsheet.recalc.engine import references
 from warsheet.recalc.engine.addin import Addin
-from warsheet.recalc.engine.operators import LAST_OPERATIONS, OPERATIONS, Read, binary
+from warsheet.recalc.engine.operators import LAST_OPERATIONS, OPERATIONS, Read, binary, gather
 from warsheet.recalc.model.grid import Areas, Place, Ref, Run, Sheet, Value, contents, intersect, to_ref
 from warsheet.recalc.model.values import Fault, Scalar, Table, Unverified
 from warsheet.recalc.standard.catalogue import find_standard
@@ -94,7 +94,8 @@ class Compiler:
         if (cell := self._one_cell(node)) is not None:
             return cell
         run = self.compile(node, mode)
-        if node.node_type() in ("Literal", "Omitted") or node.get_operator() in OPERATIONS:
+        is_ours = (node.get_function_name() or "").startswith("WG_")
+        if is_ours or node.node_type() in ("Literal", "Omitted") or node.get_operator() in OPERATIONS:
             return cast(Read, run)
         return _reader(run, mode)
 
@@ -184,14 +185,16 @@ class Compiler:
 
     def _function(self, written: str, nodes: Sequence[ASTNode], mode: Mode) -> Run:
         name = bare_name(written)
-        if name in self.bound or self._name(self.sheet, written):
-            return self.forms["()"](self, [parse(written), *nodes], mode)
-        if name in self.forms:
-            return self.forms[name](self, nodes, mode)
         if name.startswith("WG_"):
             return self.addin.call(name, [self.read(node, Mode.ARRAY) for node in nodes])
-        if function := find_standard(name):
-            return self._standard(name, function, nodes, mode)
+        # A name may be spelt as a function is, such as Days or Round; the function comes first.
+        if not written.lower().startswith("_xlpm."):
+            if name in self.forms:
+                return self.forms[name](self, nodes, mode)
+            if function := find_standard(name):
+                return self._standard(name, function, nodes, mode)
+        if name in self.bound or self._name(self.sheet, written):
+            return self.forms["()"](self, [parse(written), *nodes], mode)
         raise Unverified(f"warsheet does not know the function {quote(name)}.")
 
     def _standard(self, name: str, function: Standard, nodes: Sequence[ASTNode], mode: Mode) -> Run:
@@ -207,8 +210,7 @@ class Compiler:
                 runs.append(self.read(node, mode))
             else:
                 runs.append(self.compile(node, forced if kind.takes is Takes.ARRAY else mode))
-        call = function.caller(kinds)
-        return lambda at: call([run(at) for run in runs])
+        return function.caller(kinds, gather(runs))
 
 
 def miscounted(name: str) -> Unverified:

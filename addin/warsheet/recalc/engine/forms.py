@@ -7,6 +7,7 @@ from dataclasses import replace
 from formualizer import ASTNode
 
 from warsheet.recalc.engine.compiler import Compiler, Form, Mode, bare_name, constant, is_skipped, miscounted
+from warsheet.recalc.engine.operators import Read
 from warsheet.recalc.model.conversions import equal, to_logical, to_plain, to_text, to_whole
 from warsheet.recalc.model.grid import Lambda, Place, Ref, Run, Value, contents, intersect, to_ref
 from warsheet.recalc.model.values import Fault, Scalar, Table, Unverified, broadcast
@@ -25,7 +26,9 @@ def _branch(compiler: Compiler, node: ASTNode, mode: Mode) -> Run:
     return constant(0.0) if is_skipped(node) else compiler.compile(node, mode)
 
 
-def _selector(tests: Sequence[Run], branches: Sequence[Run], pick: Callable[..., int]) -> Run:
+def _select(
+    at: Place, tests: list[Scalar | Table], branches: Sequence[Run], pick: Callable[..., int]
+) -> Value:
     """`pick` takes the tests' values and gives a branch's index; only for arrays is every branch run."""
 
     def element(*cells: Scalar) -> Scalar:
@@ -34,19 +37,17 @@ def _selector(tests: Sequence[Run], branches: Sequence[Run], pick: Callable[...,
         except Fault as fault:
             return fault.settled()
 
-    def run(at: Place) -> Value:
-        values = [test(at) for test in tests]
-        if Table in map(type, values):
-            return broadcast(
-                element, [*map(contents, values), *(contents(branch(at)) for branch in branches)]
-            )
-        try:
-            chosen = pick(*values)
-        except Fault as fault:
-            return fault.settled()
-        return branches[chosen](at)
+    if Table in map(type, tests):
+        return broadcast(element, [*tests, *(contents(branch(at)) for branch in branches)])
+    try:
+        chosen = pick(*tests)
+    except Fault as fault:
+        return fault.settled()
+    return branches[chosen](at)
 
-    return run
+
+def _selector(tests: Sequence[Read], branches: Sequence[Run], pick: Callable[..., int]) -> Run:
+    return lambda at: _select(at, [test(at) for test in tests], branches, pick)
 
 
 def _if(compiler: Compiler, nodes: Nodes, mode: Mode) -> Run:
@@ -54,7 +55,18 @@ def _if(compiler: Compiler, nodes: Nodes, mode: Mode) -> Run:
         raise miscounted("IF")
     mode = _inside_branch(mode)
     branches = [_branch(compiler, node, mode) for node in nodes[1:]] + [constant(False)] * (3 - len(nodes))
-    return _selector([compiler.read(nodes[0], mode)], branches, lambda test: not to_logical(test))
+    test, (then, otherwise) = compiler.read(nodes[0], mode), branches
+
+    def run(at: Place) -> Value:
+        if (holds := test(at)) is True:
+            return then(at)
+        return otherwise(at) if holds is False else _select(at, [holds], branches, _pick_by_truth)
+
+    return run
+
+
+def _pick_by_truth(test: Scalar) -> int:
+    return 0 if to_logical(test) else 1
 
 
 def _ifs(compiler: Compiler, nodes: Nodes, mode: Mode) -> Run:

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from dataclasses import replace
 
 from warsheet.core.cells import Cell, CellError
-from warsheet.core.errors import FileError, LimitError
+from warsheet.core.errors import FileError
 from warsheet.core.words import quote
 from warsheet.recalc.engine.addin import Addin
 from warsheet.recalc.engine.compiler import Compiler, Mode, refusal
@@ -13,7 +13,7 @@ from warsheet.recalc.engine.forms import FORMS
 from warsheet.recalc.model.filling import Pattern
 from warsheet.recalc.model.grid import Block, Book, Program, Sheet, Task
 from warsheet.recalc.model.values import MAX_ARRAY, Fault, Unverified, from_scalar
-from warsheet.xlsx.addresses import WHOLE_SHEET, Box, address, read_box
+from warsheet.xlsx.addresses import Box, address, read_box
 from warsheet.xlsx.cells import RICH_VALUE, hidden_rows, merged_boxes, read_cells
 from warsheet.xlsx.markup import attributes, sheet_text
 from warsheet.xlsx.outline import is_filtered, read_outline, read_strings, read_tables
@@ -32,10 +32,12 @@ def _refused(reason: str) -> Program:
     return Program("", 1, 1, refusal(reason))
 
 
-_RICH = _refused("It holds a picture or a linked data type.")
+_RICH_DOUBT = "It holds a picture or a linked data type."
+_RICH = _refused(_RICH_DOUBT)
 _DATA_TABLE = _refused("It is a what-if data table.")
 _AS_DISPLAYED = _refused("The workbook is set to calculate with 'precision as displayed'.")
 _ORPHAN = _refused("It shares the formula of a cell that is gone.")
+_NOTHING_ABOVE: tuple[list[str], Program] = [], _ORPHAN
 _TOO_LARGE = _refused(f"Its array is past the limit of {MAX_ARRAY:,} cells.")
 
 
@@ -46,8 +48,6 @@ class Loaded:
         self._package = package
         try:
             self._load()
-        except LimitError as error:
-            raise LimitError(f"{package.name} {error}") from None
         except (ValueError, LookupError) as error:
             raise FileError(
                 f"{package.name} holds a damaged value ({quote(error)}); open it in Excel and save it again."
@@ -56,7 +56,7 @@ class Loaded:
     def _load(self) -> None:
         package = self._package
         outline, strings, entries = read_outline(package), read_strings(package), package.sheets()
-        self.book = book = Book(outline.names, outline.from_1904)
+        self.book = book = Book(package.name, outline.names, outline.from_1904)
         self.texts: dict[Sheet, tuple[str, str]] = {}
         sheets = {book.add_sheet(entry.name): entry for entry in entries}
         if len(book.sheets) != len(entries):
@@ -78,6 +78,14 @@ class Loaded:
             for task in sheet.tasks if outline.as_displayed else ():
                 task.program = _AS_DISPLAYED
 
+    def close(self) -> None:
+        """Cells and sheets point to each other; parting them frees the memory now, and cheaply."""
+        self.book.forget()
+        self.texts.clear()
+        for sheet in self.book.sheets.values():
+            sheet.columns.clear()
+            sheet.tasks.clear()
+
 
 class _SheetLoader:
     def __init__(self, compiler: Compiler) -> None:
@@ -85,59 +93,68 @@ class _SheetLoader:
         self._sheet = compiler.sheet
         self._programs: dict[Hashable, Program] = {}
         self._shared: dict[str, Program] = {}
-        self._above: dict[int, tuple[str, tuple[int, ...], Program]] = {}
+        # The same, by the attributes of the cells that share it.
+        self._following: dict[str, Program] = {}
+        # For each column, the last formula cut at its row number, and its program.
+        self._above: dict[int, tuple[list[str], Program]] = {}
+        self._patterns: dict[int, tuple[Pattern, Program]] = {}
 
     def load(self, text: str, strings: list[str]) -> None:
-        sheet, put, tasks = self._sheet, self._sheet.put, self._sheet.tasks
-        followers = []
-        for row, column, value, formula, options, start in read_cells(text, strings, sheet.book.from_1904):
+        sheet, tasks, above = self._sheet, self._sheet.tasks, self._above
+        stored = read_cells(text, strings, sheet.book.from_1904, sheet.book.room)
+        columns = sheet.columns
+        columns.update(stored.columns)
+        followers, arrays = [], []
+        for row, column, formula, options, start in stored.formulas:
+            slots = columns[column]
+            if type(slots[row]) is Task:
+                raise ValueError(f"two cells at {slots[row]}")
             if formula and not options:
-                task = Task(sheet, row, column, self._ordinary(formula, row, column), value, start)
-            elif formula is None or not (formula or attributes(options).get("t") in ("shared", "dataTable")):
-                put(row, column, self._error(row, column, value) if type(value) is CellError else value)  # type: ignore[arg-type]
-                continue
+                # Most formulas are the one above filled down, which one comparison of text shows.
+                pieces, program = above.get(column, _NOTHING_ABOVE)
+                if formula != str(row).join(pieces):
+                    program = self._ordinary(formula, row, column)
+                task = Task(sheet, row, column, program, slots[row], start)
+            elif not formula and options in self._following:
+                task = Task(sheet, row, column, self._following[options], slots[row], start)
+            elif formula or attributes(options).get("t") in ("shared", "dataTable"):
+                task = Task(sheet, row, column, _ORPHAN, slots[row], start)
+                self._special(task, formula, options)
+                followers += [(task, options)] * (task.program is _ORPHAN)
+                arrays += [task] * bool(task.block)
             else:
-                task = self._special(
-                    Task(sheet, row, column, _ORPHAN, value, start), formula, attributes(options)
-                )
-                if task.program is _ORPHAN:
-                    followers.append((task, attributes(options).get("si", "")))
+                continue
+            slots[row] = task
             tasks.append(task)
-            put(row, column, task)
-        for task, group in followers:
-            task.program = self._shared.get(group, _ORPHAN)
-        if any(
-            len(slots) > WHOLE_SHEET.bottom + 1 or slots[0] is not None for slots in sheet.columns.values()
-        ):
-            raise ValueError(f"a row number on the sheet {sheet.name}")
-        for task in tasks:
-            if task.block:
-                _claim(task, task.block)
+        for task, options in followers:
+            self._special(task, "", options)
+        for row, column in stored.errors:
+            if type(error := columns[column][row]) is CellError:
+                columns[column][row] = self._error(row, column, error)
+        for task in arrays:
+            _claim(task)
 
     def _error(self, row: int, column: int, value: CellError) -> Fault | Task:
         if value is RICH_VALUE:
             task = Task(self._sheet, row, column, _RICH, CellError("#VALUE!"), -1)
-            task.doubt = "It holds a picture or a linked data type."
+            task.doubt = _RICH_DOUBT
             return task
         return Fault(value.code, f"{self._sheet.name}!{address(row, column)} holds the error {value}.")
 
     def _ordinary(self, formula: str, row: int, column: int) -> Program:
-        """Most formulas are the one above filled down, which one comparison of text shows."""
-        if above := self._above.get(column):
-            form, distances, program = above
-            if formula == (
-                form.format(row) if distances == (0,) else form.format(*[row + d for d in distances])
-            ):
-                return program
+        pattern, program = self._patterns.get(column, (None, _ORPHAN))
+        if pattern and pattern.clear and formula == pattern.text_at(row, column):
+            return program
         pattern = Pattern(formula, row, column)
         if pattern.key not in self._programs:
             self._programs[pattern.key] = self._compile(formula, row, column, Mode.CELL)
         program = self._programs[pattern.key]
-        if down := pattern.down(column):
-            self._above[column] = *down, program
+        self._patterns[column] = pattern, program
+        self._above[column] = pattern.cut_at_row(column), program
         return program
 
-    def _special(self, task: Task, formula: str, options: dict[str, str]) -> Task:
+    def _special(self, task: Task, formula: str, written: str) -> None:
+        options = attributes(written)
         kind, row, column = options.get("t"), task.row, task.column
         if kind in ("array", "dataTable"):
             box = read_box(options.get("ref", "")) or Box(row, column, row, column)
@@ -145,16 +162,15 @@ class _SheetLoader:
                 raise ValueError(f"the array at {task}")
             if box.height * box.width > MAX_ARRAY:
                 task.program = _TOO_LARGE
-                return task
+                return
             task.block = Block(box, box, spills="cm" in options)
             task.program = self._compile(formula, row, column, Mode.ARRAY) if kind == "array" else _DATA_TABLE
         elif formula:
             task.program = self._ordinary(formula, row, column)
             if "si" in options:
                 self._shared[options["si"]] = task.program
-        else:
-            task.program = self._shared.get(options.get("si", ""), _ORPHAN)
-        return task
+        elif options.get("si") in self._shared:
+            task.program = self._following[written] = self._shared[options["si"]]
 
     def _compile(self, formula: str, row: int, column: int, mode: Mode) -> Program:
         formula = formula.removeprefix("=")
@@ -170,9 +186,10 @@ class _SheetLoader:
         return Program(formula, row, column, run, free)
 
 
-def _claim(task: Task, block: Block) -> None:
+def _claim(task: Task) -> None:
     """Note what an array's cells held, and make those who read them wait for it."""
-    sheet = task.sheet
+    sheet, block = task.sheet, task.block
+    assert block
     for row, column in block.box.places():
         held = sheet.slot(row, column)
         saved: Cell

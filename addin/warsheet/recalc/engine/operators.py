@@ -2,8 +2,8 @@
 
 import math
 import operator
-from collections.abc import Callable
-from typing import TypeAlias
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
 
 from warsheet.recalc.model.conversions import compare, equal, snap, to_number, to_text
 from warsheet.recalc.model.grid import Place
@@ -32,8 +32,10 @@ def _arithmetic(work: Callable[[float, float], float]) -> Operation:
     return operate
 
 
-def _comparison(holds: Callable[[int, int], bool], ordered: bool = True) -> Operation:
+def _comparison(holds: Callable[[float, float], bool], ordered: bool = True) -> Operation:
     def operate(left: Scalar, right: Scalar) -> Scalar:
+        if type(left) is float and type(right) is float and abs(left - right) > 1e-14 * abs(left):
+            return holds(left, right)
         if isinstance(left, Fault):
             return left
         if isinstance(right, Fault):
@@ -45,7 +47,7 @@ def _comparison(holds: Callable[[int, int], bool], ordered: bool = True) -> Oper
 
 def _join(left: Scalar, right: Scalar) -> Scalar:
     try:
-        text = to_text(left) + to_text(right)
+        text = left + right if type(left) is str and type(right) is str else to_text(left) + to_text(right)
     except Fault as fault:
         return fault.settled()
     return text if len(text) <= MAX_TEXT else Fault("#VALUE!", "The text is longer than a cell can hold.")
@@ -72,11 +74,36 @@ LAST_OPERATIONS = OPERATIONS | {
 }
 
 
+# On two ordinary numbers, these need none of the care above.
+_DIRECT = {
+    OPERATIONS["+"]: operator.add,
+    OPERATIONS["-"]: operator.sub,
+    OPERATIONS["*"]: operator.mul,
+}
+
+
 def binary(operate: Operation, read_left: Read, read_right: Read) -> Read:
+    direct = _DIRECT.get(operate)
+
     def run(at: Place) -> Scalar | Table:
         left, right = read_left(at), read_right(at)
-        if type(left) is Table or type(right) is Table:
+        if type(left) is float and type(right) is float:
+            if direct and -1e308 < (result := direct(left, right)) < 1e308:
+                return result + 0.0  # type: ignore[no-any-return]
+        elif type(left) is Table or type(right) is Table:
             return broadcast(operate, (left, right))
         return operate(left, right)  # type: ignore[arg-type]
 
     return run
+
+
+def gather(runs: Sequence[Callable[[Place], Any]]) -> Callable[[Place], list[Any]]:
+    """A call's arguments. Spelt out for a few, since a loop costs as much as the arguments do."""
+    match runs:
+        case [first]:
+            return lambda at: [first(at)]
+        case [first, second]:
+            return lambda at: [first(at), second(at)]
+        case [first, second, third]:
+            return lambda at: [first(at), second(at), third(at)]
+    return lambda at: [run(at) for run in runs]

@@ -31,11 +31,11 @@ class Address(NamedTuple):
 
     def box(self, at: Place) -> Box:
         # A name's relative reference wraps round the edge of the sheet.
-        top, left, bottom, right = self
-        first = (at.row + top[0] - 1) % LAST_ROW + 1 if top[1] else top[0]
-        last = (at.row + bottom[0] - 1) % LAST_ROW + 1 if bottom[1] else bottom[0]
-        start = (at.column + left[0] - 1) % LAST_COLUMN + 1 if left[1] else left[0]
-        end = (at.column + right[0] - 1) % LAST_COLUMN + 1 if right[1] else right[0]
+        first, start, last, end = self.top.number, self.left.number, self.bottom.number, self.right.number
+        first = (at.row + first - 1) % LAST_ROW + 1 if self.top.moves else first
+        last = (at.row + last - 1) % LAST_ROW + 1 if self.bottom.moves else last
+        start = (at.column + start - 1) % LAST_COLUMN + 1 if self.left.moves else start
+        end = (at.column + end - 1) % LAST_COLUMN + 1 if self.right.moves else end
         if first > last or start > end:
             return Box(min(first, last), min(start, end), max(first, last), max(start, end))
         return Box(first, start, last, end)

@@ -4,9 +4,12 @@ A formula that meets a cell with no value yet stops, and is tried again once tha
 graph to build, INDIRECT and OFFSET need no special care, and a chain may be of any length.
 """
 
+import math
+
+from warsheet.core.errors import LimitError
 from warsheet.core.words import quote
 from warsheet.recalc.model.grid import Block, Book, Task, Waiting
-from warsheet.recalc.model.values import Fault, Scalar, Table, Unverified, check_size, stretch, to_scalar
+from warsheet.recalc.model.values import Fault, Scalar, Table, Unverified, check_size, stretch
 from warsheet.xlsx.addresses import WHOLE_SHEET, Box, address
 
 _MAX_PASSES = 10
@@ -36,41 +39,40 @@ def calculate(book: Book) -> None:
 def _start_again(book: Book, tasks: list[Task], doubts: dict[Task, str]) -> None:
     book.forget()
     for task in tasks:
-        if task.started or task.doubt:
-            task.started, task.doubt, task.cause = False, doubts.get(task), None
-            for row, column in task.block.box.places() if task.block else [(task.row, task.column)]:
-                if not isinstance(task.sheet.slot(row, column), Task):
-                    task.sheet.put(row, column, task)
+        if task.waiting or task.doubt:
+            task.waiting, task.doubt, task.cause = False, doubts.get(task), None
+        for row, column in task.block.box.places() if task.block else [(task.row, task.column)]:
+            if not isinstance(task.sheet.slot(row, column), Task):
+                task.sheet.put(row, column, task)
 
 
 def _work_through(tasks: list[Task], book: Book) -> None:
     stack = tasks[::-1]
     while stack:
-        task = stack[-1]
+        task = stack.pop()
         slots = task.sheet.columns[task.column]
         if slots[task.row] is not task or task.doubt:
-            stack.pop()
             continue
-        task.started, book.calls = True, 0
+        book.calls, book.rough, program = 0, False, task.program
         try:
-            if task.program.free_running and type(task.saved) in (float, str, bool):
-                slots[task.row] = to_scalar(task.saved)
-            elif task.block:
-                _fill(task, task.block, task.program.run(task))
-            else:
-                value = task.program.run(task)
-                if type(value) is Table:
-                    value = value.stored[0]
-                slots[task.row] = 0.0 if value is None else value
-            stack.pop()
+            value = program.run(task)
+            if task.block:
+                _fill(task, task.block, value)
+                continue
+            if type(value) is Table:
+                value = value.stored[0]
+            if book.rough or program.free_running:
+                value = _saved_if_as_good(task, value)
+            slots[task.row] = 0.0 if value is None else value
         except Waiting as waiting:
+            task.waiting = True
             if not _share_doubt(task, waiting):
-                stack += reversed(waiting.tasks)
+                stack += task, *reversed(waiting.tasks)
         except Unverified as doubt:
             task.doubt = str(doubt)
         except RecursionError:
             task.doubt = "Its names or LAMBDAs call one another too deeply."
-        except MemoryError:
+        except (MemoryError, LimitError):
             raise
         except Exception as error:
             # One formula that trips the program must not cost the user the rest of the workbook.
@@ -79,13 +81,22 @@ def _work_through(tasks: list[Task], book: Book) -> None:
             )
 
 
+def _saved_if_as_good(task: Task, value: Scalar | Table) -> Scalar | Table:
+    saved = task.saved
+    if task.program.free_running:
+        return saved if isinstance(saved, float | str) and type(saved) is type(value) else value
+    if type(saved) is float and type(value) is float and math.isclose(saved, value, rel_tol=1e-9):
+        return value if value.is_integer() else saved
+    return value
+
+
 def _share_doubt(task: Task, waiting: Waiting) -> bool:
     for other in waiting.tasks:
         if other.doubt:
             task.cause = cause = other.cause or other
             task.doubt = f"It depends on {cause}, which is unverified."
             return True
-        if other.started:
+        if other.waiting:
             task.doubt = f"It is part of a circular reference, through {other}."
             return True
     return False

@@ -66,7 +66,7 @@ def to_number(value: Scalar) -> float:
 
 
 def to_whole(value: Scalar) -> int:
-    number = to_number(value)
+    number = value if type(value) is float else to_number(value)
     return int(number if number.is_integer() else round15(number))
 
 

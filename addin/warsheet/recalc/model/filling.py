@@ -20,7 +20,7 @@ _UNCLEAR = re.compile(r":[\w.]+!")
 class Pattern:
     """A formula with its relative rows and columns taken out. Cells with equal `key`s calculate alike."""
 
-    __slots__ = ("_columns", "_rows", "key")
+    __slots__ = ("_columns", "_rows", "clear", "key")
 
     def __init__(self, text: str, row: int, column: int) -> None:
         rows: dict[int, int] = {}
@@ -41,20 +41,19 @@ class Pattern:
 
         form = _REFERENCE.sub(hollow, text.replace("{", "{{").replace("}", "}}"))
         self._rows, self._columns = tuple(rows), tuple(columns)
-        self.key = (form, self._rows, self._columns, (row, column) if _UNCLEAR.search(text) else None)
+        self.clear = not _UNCLEAR.search(text)
+        self.key = (form, self._rows, self._columns, None if self.clear else (row, column))
 
     def text_at(self, row: int, column: int) -> str:
-        letters = [column_letters(max(column + offset, 1)) for offset in self._columns]
+        letters = [column_letters(column + offset) for offset in self._columns]
         return self.key[0].format(*[row + offset for offset in self._rows], c=letters)
 
-    def down(self, column: int) -> tuple[str, tuple[int, ...]] | None:
-        """For one column: a format string, and the distances of the rows that fill it."""
-        if self.key[3] or not self.key[0].replace("\n", "").isprintable():
-            return None
+    def cut_at_row(self, column: int) -> list[str]:
+        """The text in one column, cut wherever its own row's number goes; nothing if it reads other rows."""
+        if not self.clear or self._rows not in ((), (0,)) or "\0" in self.key[0]:
+            return []
         letters = [column_letters(column + offset) for offset in self._columns]
-        slots = [f"\0{n}\1" for n in range(len(self._rows))]
-        text = self.key[0].format(*slots, c=letters).replace("{", "{{").replace("}", "}}")
-        return text.replace("\0", "{").replace("\1", "}"), self._rows
+        return self.key[0].format("\0", c=letters).split("\0")
 
 
 def _on_sheet(part: str) -> bool:

@@ -8,12 +8,11 @@ from types import MappingProxyType
 from typing import Any, TypeAlias
 
 from warsheet.core.cells import Cell
-from warsheet.core.errors import LimitError
 from warsheet.recalc.model.values import Fault, Scalar, Table, Unverified, check_size
 from warsheet.xlsx.addresses import WHOLE_SHEET, Box, address
+from warsheet.xlsx.cells import Room
 from warsheet.xlsx.outline import ListTable
 
-MAX_SLOTS = 50_000_000
 MAX_CALLS = 1_000_000
 # A smaller range is quicker to read again than to remember.
 SMALL_RANGE = 16
@@ -71,17 +70,21 @@ class Block:
 class Task(Place):
     """A formula cell. It stands in its own slots until it has a value; for good, if it has a `doubt`."""
 
-    __slots__ = ("block", "cause", "doubt", "program", "saved", "start", "started")
+    block: Block | None = None
+    doubt: str | None = None
+    # The unverified cell from which this one's doubt comes.
+    cause: "Task | None" = None
+    waiting = False
 
     def __init__(
         self, sheet: "Sheet", row: int, column: int, program: Program, saved: Cell, start: int
     ) -> None:
-        self.sheet, self.row, self.column = sheet, row, column
-        self.program, self.saved, self.start = program, saved, start
-        self.block: Block | None = None
-        self.doubt: str | None = None
-        self.cause: Task | None = None
-        self.started = False
+        self.sheet = sheet
+        self.row = row
+        self.column = column
+        self.program = program
+        self.saved = saved
+        self.start = start
 
 
 class Waiting(Exception):
@@ -91,13 +94,23 @@ class Waiting(Exception):
         self.tasks = tasks
 
 
+def _ready(cells: list[Any]) -> list[Scalar]:
+    if Task in map(type, cells):
+        raise Waiting([cell for cell in cells if type(cell) is Task])
+    return cells
+
+
 class Book:
-    def __init__(self, names: Mapping[tuple[int | None, str], str], from_1904: bool = False) -> None:
+    def __init__(
+        self, name: str, names: Mapping[tuple[int | None, str], str], from_1904: bool = False
+    ) -> None:
+        self.room = Room(name)
         self.names = names
         self.from_1904 = from_1904
         self.sheets: dict[str, Sheet] = {}
         self.tables: dict[str, tuple[Sheet, ListTable]] = {}
-        self.slots = 0
+        # Set by a function whose last few digits are not Excel's.
+        self.rough = False
         self.calls = 0
         self.seed = 0
         self.running_totals: dict[tuple[Sheet, int, int], tuple[int, float]] = {}
@@ -120,10 +133,11 @@ class Book:
         return Random(f"{self.seed} {at} {self.calls}").random()
 
     def remembered(self, sheet: "Sheet", box: Box) -> Table:
-        if table := self._ranges.get((sheet, box)):
-            self._ranges.move_to_end((sheet, box))
+        key = sheet, box
+        if table := self._ranges.get(key):
+            self._ranges.move_to_end(key)
             return table
-        table = self._ranges[sheet, box] = sheet.read(box)
+        table = self._ranges[key] = sheet.read(box)
         self._range_cells += len(table.stored)
         while self._range_cells > _REMEMBERED_CELLS or len(self._ranges) > _REMEMBERED_RANGES:
             self._range_cells -= len(self._ranges.popitem(last=False)[1].stored)
@@ -147,20 +161,7 @@ class Sheet:
         self._by_place: dict[tuple[int, int], Task] | None = None
 
     def put(self, row: int, column: int, value: Scalar | Task) -> None:
-        slots = self.columns.get(column) or self.columns.setdefault(column, [None])
-        gap = row - len(slots)
-        if gap < 0:
-            slots[row] = value
-            return
-        if gap:
-            self.book.slots += gap
-            if self.book.slots > MAX_SLOTS:
-                raise LimitError(
-                    f"spreads its cells over more than the limit of {MAX_SLOTS:,} empty ones; "
-                    f"delete the stray cells far down the sheet {self.name}."
-                )
-            slots += [None] * gap
-        slots.append(value)
+        self.book.room.put(self.columns.setdefault(column, [None]), row, value)
 
     def slot(self, row: int, column: int) -> Scalar | Task:
         slots = self.columns.get(column, ())
@@ -173,24 +174,22 @@ class Sheet:
             raise Waiting((value,))
         return value
 
+    def row(self, row: int, left: int, right: int) -> list[Scalar]:
+        columns = map(self.columns.get, range(left, right + 1))
+        return _ready([slots[row] if slots and row < len(slots) else None for slots in columns])
+
     def read(self, box: Box) -> Table:
         top, left, bottom, right = box
         width, height = right - left + 1, bottom - top + 1
         if height == 1:
-            cells = [
-                slots[top] if top < len(slots := self.columns.get(at, ())) else None
-                for at in range(left, right + 1)
-            ]
-        else:
-            pieces = [self.columns.get(at, ())[top : bottom + 1] for at in range(left, right + 1)]
-            depth = min(height, max(map(len, pieces)) + 1)
-            check_size(depth, width)
-            cells = [None] * (depth * width)
-            for offset, piece in enumerate(pieces):
-                cells[offset : len(piece) * width : width] = piece
-        if Task in map(type, cells):
-            raise Waiting([cell for cell in cells if type(cell) is Task])
-        return Table(cells, width, height)
+            return Table(self.row(top, left, right), width, 1)
+        pieces = [self.columns.get(column, ())[top : bottom + 1] for column in range(left, right + 1)]
+        depth = min(height, max(map(len, pieces)) + 1)
+        check_size(depth, width)
+        cells: list[Any] = [None] * (depth * width)
+        for offset, piece in enumerate(pieces):
+            cells[offset : len(piece) * width : width] = piece
+        return Table(_ready(cells), width, height)
 
     def task_at(self, row: int, column: int) -> Task | None:
         if self._by_place is None:

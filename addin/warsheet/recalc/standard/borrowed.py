@@ -1,10 +1,10 @@
 """The functions that are not written out here, but put to two engines, and how each takes its arguments.
 
 A letter for each argument, the last repeating: n a number, m one of any size, s one that is not TRUE or
-FALSE, d a date, t text, v any one value, r a range, a an array.
+FALSE, d a date, b TRUE or FALSE, t text, v any one value, r a range, a an array.
 """
 
-from warsheet.recalc.model.conversions import to_number, to_plain, to_text
+from warsheet.recalc.model.conversions import to_logical, to_number, to_plain, to_text
 from warsheet.recalc.model.grid import Place, Ref, Value, to_table
 from warsheet.recalc.model.values import Fault, Plain, Scalar, Table, Unverified
 from warsheet.recalc.standard.engines import Cells, ask_engines
@@ -12,16 +12,18 @@ from warsheet.recalc.standard.maths import strict_number
 from warsheet.recalc.standard.registry import STANDARD, Kind, Standard, Takes, one_value
 
 _SIGNATURES = {
-    "n": """ACOSH ACOT ACOTH ASINH ATANH COT COTH CSC CSCH SEC SECH COMBINA PERMUTATIONA BASE ROMAN BITAND
-        BITOR BITXOR BITLSHIFT BITRSHIFT FISHER FISHERINV GAMMA GAMMALN GAMMALN.PRECISE GAUSS PHI
-        STANDARDIZE BETA.DIST BETA.INV BETADIST BETAINV BINOM.DIST BINOM.DIST.RANGE BINOM.INV BINOMDIST
-        CRITBINOM CHISQ.DIST CHISQ.DIST.RT CHISQ.INV CHISQ.INV.RT CHIDIST CHIINV CONFIDENCE CONFIDENCE.NORM
-        CONFIDENCE.T EXPON.DIST EXPONDIST F.DIST F.DIST.RT F.INV F.INV.RT FDIST FINV GAMMA.DIST GAMMA.INV
-        GAMMADIST GAMMAINV HYPGEOM.DIST HYPGEOMDIST LOGNORM.DIST LOGNORM.INV LOGNORMDIST LOGINV
-        NEGBINOM.DIST NEGBINOMDIST NORM.DIST NORM.INV NORM.S.DIST NORM.S.INV NORMDIST NORMINV NORMSDIST
-        NORMSINV POISSON POISSON.DIST T.DIST T.DIST.2T T.DIST.RT T.INV T.INV.2T TDIST TINV WEIBULL
+    "n": """ACOSH ACOT ACOTH ASINH ATANH COT COTH CSC CSCH SEC SECH COMBINA PERMUTATIONA ROMAN FISHER
+        FISHERINV GAMMA GAMMALN GAMMALN.PRECISE GAUSS PHI STANDARDIZE BETA.INV BETADIST BETAINV
+        CHISQ.DIST.RT CHISQ.INV CHISQ.INV.RT CHIDIST CHIINV CONFIDENCE CONFIDENCE.NORM CONFIDENCE.T
+        F.DIST.RT F.INV F.INV.RT FDIST FINV GAMMA.INV GAMMAINV LOGNORM.INV LOGNORMDIST LOGINV NEGBINOMDIST
+        NORM.INV NORM.S.INV NORMINV NORMSDIST NORMSINV T.DIST.2T T.DIST.RT T.INV T.INV.2T TDIST TINV""",
+    "nb": "NORM.S.DIST",
+    "nnb": "CHISQ.DIST EXPON.DIST EXPONDIST POISSON POISSON.DIST T.DIST",
+    "nnnb": """F.DIST GAMMA.DIST GAMMADIST LOGNORM.DIST NEGBINOM.DIST NORM.DIST NORMDIST WEIBULL
         WEIBULL.DIST""",
-    "m": "DB DDB DOLLAR FV IPMT ISPMT NPER PDURATION PMT PPMT PV RATE RRI SLN SYD",
+    "nnnbn": "BETA.DIST",
+    "m": "BITAND BITOR BITXOR DB DDB FV IPMT ISPMT PDURATION NPER PMT PPMT PV RATE RRI SLN SYD",
+    "mn": "BASE BITLSHIFT BITRSHIFT",
     "s": """BESSELI BESSELJ BESSELK BESSELY CUMIPMT CUMPRINC DEC2BIN DEC2HEX DEC2OCT DELTA DOLLARDE DOLLARFR
         EFFECT ERF ERF.PRECISE ERFC ERFC.PRECISE FACTDOUBLE GESTEP NOMINAL SQRTPI""",
     "v": """BIN2DEC BIN2HEX BIN2OCT HEX2BIN HEX2DEC HEX2OCT OCT2BIN OCT2DEC OCT2HEX COMPLEX CONVERT IMABS
@@ -35,9 +37,10 @@ _SIGNATURES = {
         STDEVA STDEVPA VARA VARPA""",
     "a": """CHISQ.TEST CHITEST CORREL COVAR COVARIANCE.P COVARIANCE.S F.TEST FTEST INTERCEPT MDETERM
         MINVERSE MODE.MULT PEARSON RSQ SLOPE STEYX SUMX2MY2 SUMX2PY2 SUMXMY2 GROWTH LINEST LOGEST TREND""",
-    "rn": "IRR MIRR PERCENTILE.EXC PERCENTRANK PERCENTRANK.EXC PERCENTRANK.INC QUARTILE.EXC TRIMMEAN Z.TEST ZTEST",
+    "rn": """IRR MIRR PERCENTILE.EXC PERCENTRANK PERCENTRANK.EXC PERCENTRANK.INC QUARTILE.EXC TRIMMEAN
+        Z.TEST ZTEST""",
     "aan": "PROB T.TEST TTEST XIRR",
-    "na": "FORECAST FORECAST.LINEAR XNPV",
+    "ma": "FORECAST FORECAST.LINEAR XNPV",
     "nr": "NPV",
     "sssr": "SERIESSUM",
     "anv": "WRAPCOLS WRAPROWS",
@@ -81,6 +84,7 @@ _LETTERS = {
     "m": Kind(Takes.ONE, to_number),
     "s": Kind(Takes.ONE, lambda value: _modest(strict_number(to_plain(value)))),
     "d": Kind(Takes.ONE, lambda value: _modest(strict_number(to_plain(value)))),
+    "b": Kind(Takes.ONE, to_logical),
     "t": Kind(Takes.ONE, to_text),
     "v": Kind(Takes.ONE, _one),
     "r": Kind(Takes.RANGE, _cells),
@@ -93,6 +97,7 @@ class _Borrowed(Standard):
         def body(at: Place, *arguments: Plain | Cells) -> Table:
             if "d" in letters and at.sheet.book.from_1904:
                 raise Unverified(f"warsheet does not know {name} in the 1904 date system.")
+            at.sheet.book.rough = True
             return ask_engines(name, arguments)
 
         super().__init__(body)

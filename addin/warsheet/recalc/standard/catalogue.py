@@ -3,6 +3,7 @@
 from warsheet.recalc.standard import (  # noqa: F401 (each registers its functions)
     arrays,
     borrowed,
+    chances,
     criteria,
     dates,
     formats,

@@ -1,10 +1,12 @@
 """Dates and times as serial numbers, in both date systems. In the usual one, 1900 has a 29 February."""
 
+import re
 from calendar import monthrange
 from datetime import date, datetime, timedelta
 
+from warsheet.core.words import quote
 from warsheet.recalc.model.grid import Place
-from warsheet.recalc.model.values import Plain
+from warsheet.recalc.model.values import Plain, Unverified
 from warsheet.recalc.standard.maths import strict_number
 from warsheet.recalc.standard.registry import require, standard
 from warsheet.xlsx.cells import DAYS_1900_TO_1904
@@ -48,6 +50,16 @@ def _serial(at: Place, year: int, month: int, day: int) -> int:
 def date_(at: Place, year: int, month: float, day: float) -> int:
     require(0 <= year <= 9999)
     return _serial(at, year + 1900 * (year < 1900), int(month // 1), int(day // 1))
+
+
+@standard()
+def datevalue(at: Place, text: str) -> int:
+    found = re.fullmatch(r" *(\d{4})[-/](\d\d?)[-/](\d\d?) *", text)
+    if not found:
+        raise Unverified(f"Which day the text {quote(text)} is depends on the region; use DATE.")
+    year, month, day = map(int, found.groups())
+    require(year >= 1900 and 1 <= month <= 12 and 1 <= day <= monthrange(year, month)[1], "#VALUE!")
+    return _serial(at, year, month, day)
 
 
 @standard()

@@ -14,7 +14,7 @@ from inspect import Parameter, signature
 from typing import Annotated, Any, NamedTuple, TypeAlias, TypeVar
 
 from warsheet.recalc.model.conversions import to_logical, to_number, to_plain, to_text, to_whole
-from warsheet.recalc.model.grid import Lambda, Place, Ref, Value, contents, to_ref, to_table
+from warsheet.recalc.model.grid import Lambda, Place, Ref, Run, Value, contents, to_ref, to_table
 from warsheet.recalc.model.values import MAX_TEXT, Fault, Plain, Scalar, Table, Unverified, broadcast
 
 # These are calculated as arrays even inside an ordinary formula, as SUMPRODUCT's arguments are.
@@ -91,8 +91,8 @@ class Standard:
                 return None
         return kinds if len(kinds) == count else None
 
-    def caller(self, kinds: Sequence[Kind]) -> Callable[[list[Any]], Value]:
-        """The function of a list of arguments, of which the first is the Place if it wants one."""
+    def caller(self, kinds: Sequence[Kind], arguments: Callable[[Place], list[Any]]) -> Run:
+        """One call in a formula. The first of the `arguments` is the Place, if the function wants one."""
         kinds = [KINDS[Value]] * self.wants_place + list(kinds)
         body, converters = self.body, [kind.convert for kind in kinds]
         singles = [index for index, kind in enumerate(kinds) if kind.takes is Takes.ONE]
@@ -112,7 +112,8 @@ class Standard:
             except (OverflowError, ValueError):
                 return Fault("#NUM!")
 
-        def call(values: list[Any]) -> Value:
+        def call(at: Place) -> Value:
+            values = arguments(at)
             if Table not in map(type, values):
                 return once(values)
             spread = [index for index in singles if type(values[index]) is Table]

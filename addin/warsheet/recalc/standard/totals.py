@@ -100,10 +100,15 @@ for _names, _work in _STATISTICS.items():
 
 @standard()
 def sum_(first: Value, *others: Value) -> float:
-    if type(first) is not Ref or others or first.width > 1 or first.height < _LONG_COLUMN:
+    if type(first) is not Ref or others:
         return total(numbers((first, *others)))
+    top, left, bottom, right = first.box
+    if bottom == top:
+        return total(numbers_of(first.sheet.row(top, left, right)))
+    if left < right or bottom - top < _LONG_COLUMN:
+        return total(first.table().derived(_numbers_in))
     # A running total, SUM(A$1:A9), goes on from the one above instead of starting again.
-    known, key = first.sheet.book.running_totals, (first.sheet, first.box.top, first.box.left)
+    known, key = first.sheet.book.running_totals, (first.sheet, top, left)
     height, so_far = known.get(key, (0, 0.0))
     if height > first.height:
         height, so_far = 0, 0.0

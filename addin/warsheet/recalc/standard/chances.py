@@ -1,0 +1,62 @@
+"""The distributions that players work out dice and cards with, to the last digit."""
+
+import math
+from decimal import Decimal
+from itertools import accumulate
+
+from warsheet.recalc.model.conversions import round15
+from warsheet.recalc.model.values import Unverified
+from warsheet.recalc.standard.registry import require, standard
+
+MAX_TRIALS = 10_000
+
+
+def _affordable(trials: int) -> None:
+    if trials > MAX_TRIALS:
+        raise Unverified(f"It asks about more than the limit of {MAX_TRIALS:,} trials.")
+
+
+def _binomial(trials: int, chance: float, most: int) -> list[Decimal]:
+    """The chance of each number of successes up to `most`. Decimals, as a float's 0.1 ** 400 is 0."""
+    require(0 <= most <= trials and 0 <= chance <= 1)
+    _affordable(trials)
+    if chance == 1:
+        return [Decimal(hits == trials) for hits in range(most + 1)]
+    miss = 1 - Decimal(chance)
+    odds, terms = Decimal(chance) / miss, [miss**trials]
+    for hits in range(most):
+        terms.append(terms[-1] * odds * (trials - hits) / (hits + 1))
+    return terms
+
+
+@standard("BINOM.DIST", "BINOMDIST")
+def binomial(hits: float, trials: float, chance: float, at_most: bool) -> float:
+    terms = _binomial(math.floor(trials), chance, math.floor(hits))
+    return float(sum(terms) if at_most else terms[-1])
+
+
+@standard("BINOM.DIST.RANGE")
+def binomial_range(trials: float, chance: float, least: float, most: float | None = None) -> float:
+    first, last = math.floor(least), math.floor(least if most is None else most)
+    require(0 <= first <= last)
+    return float(sum(_binomial(math.floor(trials), chance, last)[first:]))
+
+
+@standard("BINOM.INV", "CRITBINOM")
+def binomial_inverse(trials: float, chance: float, wanted: float) -> int:
+    require(0 < chance < 1 and 0 < wanted < 1)
+    count = math.floor(trials)
+    reached = accumulate(_binomial(count, chance, count))
+    return next((hits for hits, total in enumerate(reached) if round15(float(total)) >= wanted), count)
+
+
+@standard("HYPGEOM.DIST", "HYPGEOMDIST")
+def hypergeometric(hits: int, drawn: int, good: int, deck: int, at_most: bool = False) -> float:
+    require(hits >= 0 and 0 <= drawn <= deck and 0 <= good <= deck)
+    _affordable(deck)
+    if not (drawn and good and drawn - deck + good <= hits <= min(drawn, good)):
+        raise Unverified("Versions of Excel differ on the chance of a draw that cannot happen.")
+    counts = range(hits + 1) if at_most else [hits]
+    return sum(math.comb(good, n) * math.comb(deck - good, drawn - n) for n in counts) / math.comb(
+        deck, drawn
+    )

@@ -1,0 +1,125 @@
+"""Writing saved values into a sheet's text. All around them stays as it was."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from warsheet.core.cells import Cell, CellError
+from warsheet.xlsx.addresses import LAST_COLUMN, Box, column_letters, column_number, read_box
+from warsheet.xlsx.markup import CELL, attributes, escape, with_attribute
+
+_OLD_ERRORS = frozenset({"#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A"})
+_ROW = re.compile(r'<row r="([0-9]+)"([^>]*?)(?:/>|>(.*?)</row>)|</sheetData\s*>', re.DOTALL)
+_COLUMN = re.compile(r"<col\s([^>]*)>")
+_DIMENSION = re.compile(r'(<dimension ref=")([^"]*)')
+_INLINE = re.compile(r"<is\b(?:[^>]*/>|.*</is\s*>)", re.DOTALL)
+
+
+def as_stored(value: Cell) -> Cell:
+    """Excel saves its newer errors, such as #SPILL!, as #VALUE!."""
+    return CellError("#VALUE!") if type(value) is CellError and value.code not in _OLD_ERRORS else value
+
+
+def same_value(old: Cell, new: Cell) -> bool:
+    """Programs differ in a number's last digit or two, which is no change."""
+    if type(old) is float and type(new) is float:
+        return old == new or (math.isclose(old, new, rel_tol=2e-14) and not (old % 1 == 0 == new % 1))
+    return type(old) is type(new) and (old == new or old == as_stored(new))
+
+
+@lru_cache(maxsize=4096)
+def _retyped(own: str, kind: str | None) -> str:
+    return with_attribute(with_attribute(own, "vm", None), "t", kind)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _stored(value: Cell) -> tuple[str | None, str]:
+    """A value's `t` and its `<v>`."""
+    if type(value) is float:
+        return None, f"<v>{repr(value).removesuffix('.0')}</v>"
+    if type(value) is str:
+        return "str", f"""<v{"" if value == value.strip() else ' xml:space="preserve"'}>{escape(value)}</v>"""
+    if type(value) is bool:
+        return "b", f"<v>{value:d}</v>"
+    return (None, "") if value is None else ("e", f"<v>{as_stored(value)}</v>")
+
+
+def _cell(letters: str, row: str | int, own: str, formula: str, value: Cell, rest: str | None) -> str:
+    kind, stored = _stored(value)
+    rest = _INLINE.sub("", rest) if rest else ""
+    return f'<c r="{letters}{row}"{_retyped(own, kind) if own or kind else ""}>{formula}{stored}{rest}</c>'
+
+
+def patch_formulas(text: str, patches: Iterable[tuple[int, Cell, Box | None]]) -> str:
+    """Each patch is where `read_cells` found a formula, its new value and its new spill, in that order.
+
+    A value of None keeps the old one and marks the formula for Excel to recalculate.
+    """
+    pieces: list[str] = []
+    done = 0
+    for start, value, box in patches:
+        found = CELL.match(text, start)
+        assert found
+        letters, row, own, element, options, _, _, rest = found.groups()
+        if value is None:
+            pieces += text[done : found.start(5)], with_attribute(options, "ca", "1")
+            done = found.end(5)
+            continue
+        if box:
+            element = element.replace(options, with_attribute(options, "ref", str(box)), 1)
+        pieces += text[done:start], _cell(letters, row, own, element, value, rest)
+        done = found.end()
+    pieces.append(text[done:])
+    return "".join(pieces)
+
+
+def put_values(text: str, values: Mapping[tuple[int, int], Cell]) -> str:
+    """Set or, with None, empty the cells that arrays fill, making rows and cells where there are none."""
+    rows: dict[int, dict[int, Cell]] = {}
+    for (row, column), value in values.items():
+        rows.setdefault(row, {})[column] = value
+    present = {int(found[1]) for found in _ROW.finditer(text) if found[1]}
+    missing = sorted(rows.keys() - present, reverse=True)
+    styles = _column_styles(text)
+
+    def edit(found: re.Match[str]) -> str:
+        number = int(found[1]) if found[1] else None
+        made = []
+        while missing and (number is None or missing[-1] < number):
+            made.append(_row(missing[-1], "", "", rows[missing.pop()], styles))
+        return "".join(made) + (
+            _row(number, found[2], found[3] or "", rows[number], styles) if number in rows else found[0]
+        )
+
+    def widen(found: re.Match[str]) -> str:
+        downs, acrosses = zip(*values, strict=True)
+        box = Box(min(downs), min(acrosses), max(downs), max(acrosses))
+        return found[1] + str(box.span(read_box(found[2]) or box))
+
+    return _DIMENSION.sub(widen, _ROW.sub(edit, text), count=1)
+
+
+def _column_styles(text: str) -> dict[int, str]:
+    styles: dict[int, str] = {}
+    for found in map(attributes, _COLUMN.findall(text, 0, text.find("<sheetData"))):
+        if "style" in found:
+            last = min(int(found["max"]), LAST_COLUMN)
+            styles |= dict.fromkeys(range(int(found["min"]), last + 1), found["style"])
+    return styles
+
+
+def _row(number: int, own: str, content: str, values: Mapping[int, Cell], styles: Mapping[int, str]) -> str:
+    found = {column_number(cell[1]): cell for cell in CELL.finditer(content)}
+    cells = {column: cell[0] for column, cell in found.items()}
+    row_style = attributes(own).get("s") if attributes(own).get("customFormat") in ("1", "true") else None
+    for column, value in values.items():
+        if old := found.get(column):
+            formula = "" if value is None else old[4] or ""
+            cells[column] = _cell(column_letters(column), number, old[3], formula, value, old[8])
+        elif value is not None:
+            # A cell that did not exist showed its row's or column's format.
+            style = with_attribute("", "s", row_style or styles.get(column))
+            cells[column] = _cell(column_letters(column), number, style, "", value, None)
+    inside = "".join(cells[column] for column in sorted(cells)) + CELL.sub("", content).strip()
+    return f'<row r="{number}"{with_attribute(own, "spans", None)}>{inside}</row>'
