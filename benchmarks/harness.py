@@ -1,4 +1,4 @@
-"""What the benchmarks share: cold caches, timing beside peers, checking the answers, and the printed table."""
+"""What the benchmarks share: cold caches, timing beside peers, checking answers, and the printed table."""
 
 import gc
 import math

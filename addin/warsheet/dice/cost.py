@@ -1,10 +1,17 @@
 """What arithmetic on large weights costs, in the work budget's steps."""
 
-from warsheet.core.limits import spend
+from warsheet.core.limits import afford, spend
+
+_REFUSAL = ("The roll", "use fewer or smaller dice")
 
 
 def charge(steps: float) -> None:
-    spend(steps, "The roll", "use fewer or smaller dice")
+    spend(steps, *_REFUSAL)
+
+
+def afford_roll(steps: float) -> None:
+    """Refuse at once what the charges to come would refuse later."""
+    afford(steps, *_REFUSAL)
 
 
 def product_steps(bits: float, other_bits: float = 0) -> float:

@@ -16,11 +16,12 @@ from warsheet.dice.distribution import Distribution, certain, check_size
 from warsheet.dice.faces import check_dice, exploded, numbered_die, rerolled, rerolled_once, success
 from warsheet.dice.pools import Cut, kept_roll
 from warsheet.dice.spans import Bounds, Span, merged
-from warsheet.dice.sums import added, mixed, multiplied, repeated_by_roll
+from warsheet.dice.sums import mixed, multiplied, repeated_by_roll, summed
 from warsheet.dice.targets import Target
 
 _GRAMMAR = r"""
-?sum: product | sum "+" product -> plus | sum "-" product -> minus
+?sum: product ("+" product | less)*
+less: "-" product -> negative
 ?product: signed | product ("*" | "x") signed -> times
 ?signed: term | "+" signed | "-" signed -> negative
 ?term: count | pool | "(" sum ")" test -> passed
@@ -68,12 +69,10 @@ class Part(NamedTuple):
 
 @v_args(inline=True)
 class _Meaning(Transformer_NonRecursive[Token, Part]):
-    def plus(self, first: Part, second: Part) -> Part:
-        check_dice(first.dice + second.dice)
-        return Part(added(first.roll, second.roll), first.dice + second.dice)
-
-    def minus(self, first: Part, second: Part) -> Part:
-        return self.plus(first, self.negative(second))
+    def sum(self, *parts: Part) -> Part:
+        dice = sum(part.dice for part in parts)
+        check_dice(dice)
+        return Part(summed([part.roll for part in parts]), dice)
 
     def times(self, first: Part, second: Part) -> Part:
         check_dice(first.dice + second.dice)

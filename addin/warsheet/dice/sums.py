@@ -1,22 +1,43 @@
 """Sums and products of rolls. Each charges its work before it starts."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import reduce
 from itertools import compress
 from math import gcd, log2
 from operator import add, mul
 
 from warsheet.core.limits import MAX_VALUES
-from warsheet.dice.cost import charge, product_steps
+from warsheet.dice.cost import afford_roll, charge, product_steps
 from warsheet.dice.distribution import Distribution, certain, check_size
 
 # Past this many places from the least sum to the greatest, most of them are empty.
 _WIDEST_RUN = 20 * MAX_VALUES
 
 
-def added(first: Distribution, second: Distribution) -> Distribution:
-    check_size(len(first) + len(second) - 1)
-    return _combined(first, second, add)
+def summed(rolls: Sequence[Distribution]) -> Distribution:
+    """Their sum. The whole chain is priced first, so that a long one is not given up half way."""
+    check_size(sum(len(roll) - 1 for roll in rolls) + 1)
+    first, *rest = sorted(rolls, key=len, reverse=True)
+    size, bits, steps = len(first), log2(first.total), 0.0
+    for roll in rest:
+        steps += size * (1 if _is_fair(roll) else len(roll)) * product_steps(bits, log2(roll.total))
+        size, bits = size + len(roll) - 1, bits + log2(roll.total)
+    afford_roll(steps)
+    return reduce(_added, rest, first)
+
+
+def _is_fair(die: Distribution) -> bool:
+    return die.total == len(die) == die.values[-1] - die.values[0] + 1
+
+
+def _added(roll: Distribution, die: Distribution) -> Distribution:
+    low, high = die.values[0], die.values[-1]
+    values = range(roll.values[0] + low, roll.values[-1] + high + 1)
+    if not _is_fair(die) or len(values) > MAX_VALUES:
+        return _combined(roll, die, add)
+    charge(len(values) * (0.8 + 2 * product_steps(roll.total.bit_length())))
+    return Distribution.of({value: roll.weight_between(value - high, value - low) for value in values})
 
 
 def multiplied(first: Distribution, second: Distribution) -> Distribution:
@@ -48,9 +69,9 @@ def repeated(die: Distribution, count: int) -> Distribution:
     places = count * width + 1
     if places > _WIDEST_RUN:
         half = repeated(die, count // 2)
-        return added(half, added(half, die) if count % 2 else half)
+        return summed([half, half, die] if count % 2 else [half, half])
     bits = count * log2(die.total)
-    if die.total == width + 1 == len(die):
+    if die.total == len(die) == width + 1:
         charge(places * 4 * product_steps(bits))
         weights = _fair_power(len(die), count)
     else:

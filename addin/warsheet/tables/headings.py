@@ -17,6 +17,7 @@ from warsheet.tables.spots import Spot, TableError, label_text
 _SIDE = r"(\d{1,6}(?:[.,]\d{1,6})?)"
 _RATIO = re.compile(rf"(\D*?){_SIDE} ?(:|-|/|to|vs?\.?) ?{_SIDE}(\D*)")
 _CLOCK = re.compile(r"(\d{1,3}):(\d\d)(?::00)?(?: ?([ap])m)?")
+_STOPWATCH = re.compile(r"(?:0?0:)?0?(\d):0(\d[.,]\d\d?)")
 _LIST = re.compile(r" ?(?:[,;/&]|or) ?(?=[-+\d])")
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d\d?(?!\d))")
 # A cell that shows 150% holds 1.5; no table is headed 20 times over, or stops at 20%.
@@ -37,6 +38,8 @@ def restored(cell: Cell) -> Cell:
     if isinstance(cell, str) and (clock := _CLOCK.fullmatch(cell.casefold())) and int(clock[2]):
         hours = int(clock[1]) % 12 + 12 * (clock[3] == "p") if clock[3] else int(clock[1])
         return f"{hours}:{int(clock[2])}"
+    if isinstance(cell, str) and (watch := _STOPWATCH.fullmatch(cell)):
+        return f"{watch[1]}:{watch[2]}"
     if not isinstance(cell, float) or not 0 < cell < 10:
         return cell
     hours, minutes = divmod(round(cell * 1440), 60)

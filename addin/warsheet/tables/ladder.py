@@ -23,7 +23,7 @@ class Ladder:
     """The columns from the attacker's worst to best, and where each begins."""
 
     def __init__(self, kind: str, headings: Sequence[Heading], options: Options) -> None:
-        self.kind = kind
+        self.kind, self.headings = kind, headings
         self._order = sorted(range(len(headings)), key=lambda at: _place(headings[at].bounds))
         rungs = [headings[at] for at in self._order]
         if clashes := [

@@ -1,6 +1,7 @@
 """The three-column form of a table: column, rolls, result."""
 
 import re
+from itertools import dropwhile
 
 from warsheet.tables.headings import is_heading, kind_of, restored
 from warsheet.tables.rolls import is_roll, names_rolls
@@ -18,6 +19,7 @@ def find_listed(sheet: Sheet) -> Layout | None:
     title, lines = found
     while lines and _is_note(*lines[-1]):
         lines.pop()
+    lines = list(dropwhile(lambda line: _is_note(*line) and not is_heading(line[0].cell), lines))
     layout = Layout([title], [HeadingRow("", [])], [], [], listed=True)
     places: dict[str, int] = {}
     place = None
@@ -37,6 +39,9 @@ def find_listed(sheet: Sheet) -> Layout | None:
         else:
             layout.columns[place].append((len(layout.rolls), result))
             layout.rolls.append(roll)
+    for heading, column in zip(layout.heading_rows[0].headings, layout.columns, strict=True):
+        if not column:
+            layout.faults.append(heading.fault("heading", "has no rolls beside or below it; add some"))
     return layout if layout.rolls else None
 
 

@@ -1,39 +1,43 @@
 """From a pasted range to a Table. A table is read once, however many cells use it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import partial
 from math import inf
 
 from warsheet.core.caches import ChargedCache
-from warsheet.core.cells import Cell, Grid, show
+from warsheet.core.cells import Cell, Grid, pass_on_errors, show
 from warsheet.core.errors import InputError
 from warsheet.core.limits import spend
 from warsheet.core.words import name_key, quote, suggest
+from warsheet.dice.dates import looks_like_date
 from warsheet.dice.distribution import Distribution
 from warsheet.dice.notation import fresh_roll_of
 from warsheet.dice.spans import Span
+from warsheet.tables import slips
 from warsheet.tables.headings import read_headings, restored
 from warsheet.tables.ladder import Ladder
 from warsheet.tables.layout import find_layout
 from warsheet.tables.options import Options, read_options
-from warsheet.tables.results import NO_RESULT, Column, result_key
-from warsheet.tables.rolls import Rolls, Scale, choose_dice, extent, in_words, read_rolls
+from warsheet.tables.results import Column, Entries, result_key, with_misses
+from warsheet.tables.rolls import Rolls, Scale, choose_dice, dice_of_rows, extent, read_rolls
 from warsheet.tables.spots import HeadingRow, Layout, TableError, label_text, sheet_of
 from warsheet.tables.table import Headed, Table
 
-Entries = list[tuple[Span, Cell]]
+# A heading row's ladder, and which of the table's columns it heads.
+Heads = tuple[Ladder, list[int]]
 
 
 def read_table(grid: Grid, options: str = "") -> Table:
     """The table in a range. Faults that spoil all of it raise TableError; the others are its `faults`."""
+    return _tables.get((tuple(map(_frozen, grid)), read_options(options)))
+
+
+def _frozen(row: Sequence[Cell]) -> tuple[Cell, ...]:
     # TRUE equals 1 in Python, and must not find the other's table in the cache.
-    content = tuple(
-        tuple(show(cell) if type(cell) is bool else cell for cell in row)
-        if bool in map(type, row)
-        else tuple(row)
-        for row in grid
-    )
-    return _tables.get((content, read_options(options)))
+    if bool in map(type, row):
+        return tuple(show(cell) if type(cell) is bool else cell for cell in row)
+    return tuple(row)
 
 
 def table_faults(grid: Grid, options: str = "") -> list[str]:
@@ -46,71 +50,67 @@ def table_faults(grid: Grid, options: str = "") -> list[str]:
 
 def _read(asked: tuple[Grid, Options]) -> Table:
     grid, options = asked
+    pass_on_errors(grid, "table")
     layout = find_layout(sheet_of(grid), options.rolls)
-    ladders = _ladders(layout, options)
-    cells = [spot.cell for spot in layout.rolls]
-    rows = read_rolls(cells)
-    for spot, row in zip(layout.rolls, rows, strict=True):
-        if row is None:
-            layout.faults.append(spot.fault("roll", "cannot be read; write it like 4, 2-3, <=1 or 7+"))
+    heads, rows = _heads(layout, options), _rows(layout)
     if layout.faults:
         raise TableError(layout.faults)
-    dice = choose_dice(options.dice, layout.corners, cells)
-    roll = fresh_roll_of(dice) if dice else None
-    scale, reach = Scale.of(dice), extent(rows)
-    entries = _entries(layout, [row or () for row in rows], reach, roll)
     names = _heading_names(layout.heading_rows)
     chosen = _chosen(names, options.heading)
-    by_heading = [
-        (ladder, [(place, Column(heading, entries[place])) for place, heading in headings.items()])
-        for ladder, headings in (ladders if chosen is None else [ladders[chosen]])
-    ]
-    columns = list(dict(pair for _, pairs in reversed(by_heading) for pair in pairs).values())
-    printed: list[Cell] = [result for column in entries for _, result in column if result is not None]
+    dice = choose_dice(options.dice, layout)
+    roll, scale = fresh_roll_of(dice) if dice else None, Scale.of(dice)
+    entries = _entries(layout, rows, roll)
+    # Until a heading row is chosen, a column goes by the first heading that it has.
+    headings: dict[int, Cell] = {}
+    for ladder, places in heads if chosen is None else [heads[chosen]]:
+        for place, heading in zip(places, ladder.headings, strict=True):
+            headings.setdefault(place, heading.printed)
+    columns = tuple(Column(heading, entries[place]) for place, heading in headings.items())
+    printed = dict.fromkeys(result for column in entries for _, result in column)
+    results: list[Cell] = [cell for cell in printed if cell is not None and not looks_like_date(cell)]
+    faults = [fault for column in columns for fault in column.faults(partial(_reachable, scale, roll))]
+    faults += slips.results_alike(results)
+    if not layout.listed:
+        faults += slips.headings_out_of_order(ladder for ladder, _ in heads)
+        faults += slips.rolls_without_a_row(rows, dice, roll) if roll else ()
     return Table(
         grid=_tidy_copy(layout, dice),
         listed=layout.listed,
         heading_names=tuple(names),
-        headed=None
-        if chosen is None
-        else Headed(by_heading[0][0], tuple(pair[1] for pair in by_heading[0][1])),
+        headed=None if chosen is None else Headed(heads[chosen][0], columns),
         dice=dice,
         known_roll=roll,
         scale=scale,
-        extent=reach,
-        results=_by_key(printed),
-        faults=(
-            *(
-                fault
-                for column in columns
-                for fault in column.faults(lambda span: _reachable(span, scale, roll))
-            ),
-            *_doubts(layout, ladders, printed),
-            *_unlisted_rolls(layout, rows, dice, roll),
-        ),
+        extent=extent(rows),
+        results=_by_key(results),
+        faults=tuple(faults),
     )
 
 
-def _ladders(layout: Layout, options: Options) -> list[tuple[Ladder, dict[int, Cell]]]:
-    """For each heading row, its ladder and its headings by column. Faults go to the layout."""
-    ladders = []
-    headed = {
-        at for row in layout.heading_rows for at, spot in enumerate(row.headings) if _is_given(spot.cell)
-    }
-    for row in layout.heading_rows:
+def _heads(layout: Layout, options: Options) -> list[Heads]:
+    heads = []
+    given = [
+        {at for at, spot in enumerate(row.headings) if spot.cell is not None and label_text(spot.cell) != "-"}
+        for row in layout.heading_rows
+    ]
+    unheaded = set(range(len(layout.columns))).difference(*given)
+    for row, own in zip(layout.heading_rows, given, strict=True):
         # Among several heading rows, one may leave some columns out.
-        places = [at for at, spot in enumerate(row.headings) if _is_given(spot.cell) or at not in headed]
+        places = sorted(own | unheaded)
         try:
             kind, headings = read_headings([row.headings[at] for at in places], options.columns)
-            printed = {at: heading.printed for at, heading in zip(places, headings, strict=True)}
-            ladders.append((Ladder(kind, headings, options), printed))
+            heads.append((Ladder(kind, headings, options), places))
         except TableError as error:
             layout.faults += error.faults
-    return ladders
+    return heads
 
 
-def _is_given(heading: Cell) -> bool:
-    return heading is not None and label_text(heading) != "-"
+def _rows(layout: Layout) -> list[Rolls]:
+    rows = read_rolls([spot.cell for spot in layout.rolls])
+    for spot, row in zip(layout.rolls, rows, strict=True):
+        if row is None:
+            layout.faults.append(spot.fault("roll", "cannot be read; write it like 4, 2-3, <=1 or 7+"))
+    return [row or () for row in rows]
 
 
 def _heading_names(rows: Sequence[HeadingRow]) -> list[str]:
@@ -131,101 +131,72 @@ def _chosen(names: list[str], wanted: str) -> int | None:
     ):
         if len(found) == 1:
             return found[0]
+        if found:
+            raise InputError(
+                f"Several heading rows are named {quote(wanted)}; give its number or whole name."
+            )
     if len(names) == 1:
         raise InputError(f"The table has one heading row, which is not {quote(wanted)}; leave heading= out.")
     raise InputError(f"The table has no heading row {quote(wanted)}; {suggest(wanted, names)}")
 
 
-def _entries(layout: Layout, rows: list[Rolls], reach: Span, roll: Distribution | None) -> list[Entries]:
-    """Each column's rolls and results. The first and last rows run on for ever, which holds a roll to them."""
-    spend(
-        3 * sum(len(rows[down]) for column in layout.columns for down, _ in column),
-        "The table",
-        "cut it down",
-    )
-    spans = [span for row in rows for span in row]
-    first, last = min(span.low for span in spans), max(span.high for span in spans)
+def _entries(layout: Layout, rows: list[Rolls], roll: Distribution | None) -> list[Entries]:
+    """Each column's rolls and results. The first and last rows run on for ever, which holds a roll there."""
+    spans = sum(len(rows[down]) for column in layout.columns for down, _ in column)
+    spend(8 * spans, "The table", "select the table alone")
+    first, last = min(row[0].low for row in rows), max(row[-1].high for row in rows)
     if layout.listed:
-        first, last = (
-            (min(reach.low, roll.values[0]), max(reach.high, roll.values[-1])) if roll else (-inf, inf)
-        )
+        # A list may leave out the rolls that miss, so its ends are those of the dice.
+        low, high = extent(rows)
+        first, last = (min(low, roll.values[0]), max(high, roll.values[-1])) if roll else (-inf, inf)
     held = [
         [Span(-inf if low <= first else low, inf if high >= last else high) for low, high in row]
         for row in rows
     ]
     columns = [
-        [(span, spot.cell) for down, spot in column for span in held[down]] for column in layout.columns
+        [(span, _as_typed(spot.cell)) for down, spot in column for span in held[down]]
+        for column in layout.columns
     ]
-    return [_with_misses(column) for column in columns] if layout.listed else columns
+    return list(map(with_misses, columns)) if layout.listed else columns
 
 
-def _with_misses(entries: Entries) -> Entries:
-    low = min((span.low for span, _ in entries), default=inf)
-    high = max((span.high for span, _ in entries), default=inf)
-    below: Entries = [(Span(-inf, low - 1), NO_RESULT)] if low > -inf else []
-    return below + entries + ([(Span(high + 1, inf), NO_RESULT)] if high < inf else [])
+def _as_typed(result: Cell) -> Cell:
+    """Losses typed as 1:2 become a time as headings do; a result such as 0.05 is left alone."""
+    if isinstance(result, float) and round(result, 4) != result:
+        typed = restored(result)
+        return typed if re.fullmatch(r"\d:\d", show(typed)) else result
+    return result
 
 
 def _by_key(printed: list[Cell]) -> dict[str, Cell]:
     results: dict[str, Cell] = {}
-    for result in dict.fromkeys(printed):
+    for result in printed:
         results.setdefault(result_key(result), result)
     return results
 
 
-def _reachable(span: Span, scale: Scale, roll: Distribution | None) -> Span | None:
+def _reachable(scale: Scale, roll: Distribution | None, span: Span) -> Span | None:
     """The part of a gap or overlap that can matter."""
     if roll and roll.values[0] < span.low and span.high < roll.values[-1] and not roll.weight_between(*span):
         return None
     return scale.within(span)
 
 
-def _doubts(
-    layout: Layout, ladders: list[tuple[Ladder, dict[int, Cell]]], printed: list[Cell]
-) -> Iterator[str]:
-    """What does not stop a look-up, but is more often a slip than meant."""
-    for row, (ladder, _) in zip(layout.heading_rows, ladders, strict=True):
-        if not (ladder.in_order or layout.listed):
-            start = row.headings[0]
-            yield f"The headings from row {start.row}, column {start.column} are out of order; look for a slip."
-    spellings: dict[str, str] = {}
-    for text in dict.fromkeys(show(result).replace(" ", "") for result in printed):
-        first = spellings.setdefault(text.casefold(), text)
-        if first != text:
-            yield f"{quote(first)} and {quote(text)} count as one result, as case is ignored; rename one."
-
-
-def _unlisted_rolls(
-    layout: Layout, rows: list[Rolls | None], dice: str, roll: Distribution | None
-) -> Iterator[str]:
-    if roll is None or layout.listed:
-        return
-    spans = [span for row in rows for span in row or ()]
-    below = Span(roll.values[0], min(roll.values[-1], min(span.low for span in spans) - 1))
-    above = Span(max(roll.values[0], max(span.high for span in spans) + 1), roll.values[-1])
-    for missed in (below, above):
-        if missed.low <= missed.high:
-            yield f"No row has {in_words(missed)}, which {quote(dice)} can make; add it, or the nearest row is used."
-
-
 def _tidy_copy(layout: Layout, dice: str) -> Grid:
+    rolls = [spot.cell for spot in layout.rolls]
+    implied = dice == dice_of_rows(rolls, layout.listed)
+    corner = "Roll" if not dice or (implied and "{" in dice) else dice
+    tops = [[row.name or None, *(restored(top.cell) for top in row.headings)] for row in layout.heading_rows]
     if layout.listed:
-        headings = zip(layout.heading_rows[0].headings, layout.columns, strict=True)
-        lines = [
-            [restored(top.cell), layout.rolls[down].cell, spot.cell]
-            for top, cells in headings
-            for down, spot in cells
-        ]
-        return [["Column", dice or "Roll", "Result"], *lines]
-    alone = len(layout.heading_rows) == 1
-    tops: list[list[Cell]] = [
-        [(dice or "Roll") if alone else row.name or None, *(restored(spot.cell) for spot in row.headings)]
-        for row in layout.heading_rows
-    ]
-    return tops + [
-        [spot.cell, *(column[down][1].cell for column in layout.columns)]
-        for down, spot in enumerate(layout.rolls)
-    ]
+        columns = zip(tops[0][1:], layout.columns, strict=True)
+        lines = ([top, rolls[down], _as_typed(spot.cell)] for top, column in columns for down, spot in column)
+        return [["Column", corner, "Result"], *lines]
+    if len(tops) == 1:
+        tops[0][0] = corner
+    elif not implied:
+        tops.append([corner, *[None] * len(layout.columns)])
+    results = [[_as_typed(spot.cell) for _, spot in column] for column in layout.columns]
+    return [*tops, *map(list, zip(rolls, *results, strict=True))]
 
 
 _tables = ChargedCache(_read, 64)

@@ -1,11 +1,12 @@
 """One column's results along the rolls, with its gaps and overlaps."""
 
+import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from itertools import islice, pairwise
 from math import inf
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from warsheet.core.cells import Cell, show
 from warsheet.core.errors import InputError
@@ -14,11 +15,22 @@ from warsheet.dice.dates import DATE_REMEDY, looks_like_date
 from warsheet.dice.spans import Span
 from warsheet.tables.rolls import in_words
 
-NO_RESULT = "-"
+_IDLE_STOP = re.compile(r"(?<=\w)\.$|(?<=\d)\.0+$")
+
+# Rolls paired with their result, or with None for a blank cell.
+Entries: TypeAlias = list[tuple[Span, Cell]]
 
 
 def result_key(result: Cell) -> str:
-    return squash(show(result))
+    """The form in which results are compared: "De." is DE, and "2.0" is 2."""
+    return _IDLE_STOP.sub("", squash(show(result)))
+
+
+def with_misses(entries: Entries) -> Entries:
+    """In the three-column form, rolls below or above those listed give a dash."""
+    low, high = min(span.low for span, _ in entries), max(span.high for span, _ in entries)
+    below: Entries = [(Span(-inf, low - 1), "-")] if low > -inf else []
+    return below + entries + ([(Span(high + 1, inf), "-")] if high < inf else [])
 
 
 class Band(NamedTuple):
@@ -29,9 +41,7 @@ class Band(NamedTuple):
 
 
 class Column:
-    """`entries` pair rolls with a result, or with None for a blank cell."""
-
-    def __init__(self, heading: Cell, entries: Sequence[tuple[Span, Cell]]) -> None:
+    def __init__(self, heading: Cell, entries: Entries) -> None:
         self.heading = heading
         self.bands = tuple(_bands(entries))
         self._lows = [band.rolls.low for band in self.bands]
@@ -56,10 +66,10 @@ class Column:
         named = listing([quote(show(result)) for result in results], "and")
         if len(results) > 1:
             return f"{column} has an overlap, with two results for {in_words(rolls)}, {named}; keep one."
-        return f"{column} has a result for {in_words(rolls)} that was turned into a date, {named}; {DATE_REMEDY}."
+        return f"{column} has a date, {named}, for {in_words(rolls)}; {DATE_REMEDY}."
 
 
-def _bands(entries: Sequence[tuple[Span, Cell]]) -> list[Band]:
+def _bands(entries: Entries) -> list[Band]:
     """Every whole number falls in exactly one band."""
     changes: defaultdict[float, list[tuple[Cell, int]]] = defaultdict(list, {-inf: [], inf: []})
     for (low, high), result in entries:

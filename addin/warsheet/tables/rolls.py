@@ -10,7 +10,7 @@ from warsheet.core.cells import Cell, show
 from warsheet.core.words import squash, tidy
 from warsheet.dice.dates import looks_like_date
 from warsheet.dice.spans import Span, merged, parse_bounds
-from warsheet.tables.spots import label_text
+from warsheet.tables.spots import Layout, label_text
 
 Rolls: TypeAlias = tuple[Span, ...]
 
@@ -77,7 +77,7 @@ def extent(rows: Sequence[Rolls | None]) -> Span:
     return Span(min(ends, default=inf), max(ends, default=-inf))
 
 
-def dice_of_rows(cells: Sequence[Cell]) -> str:
+def dice_of_rows(cells: Sequence[Cell], listed: bool = False) -> str:
     """The dice, where the rows leave no doubt; otherwise an empty text."""
     rows = read_rolls([cell for cell in cells if label_text(cell) not in ("-", "+")])
     low, high = extent(rows)
@@ -85,8 +85,9 @@ def dice_of_rows(cells: Sequence[Cell]) -> str:
     # "1 or less" to "10 or more" suits a d6 with modifiers as well as it suits a d10.
     if high in (9, 10) and not all(map(isfinite, ends)):
         return ""
-    # A fire table often lists only the rolls that hit.
-    if high == 66 and low >= 11 and all(1 <= end % 10 <= 6 for end in ends if isfinite(end)):
+    # A list often holds only the rolls that hit.
+    from_11 = low >= 11 and (listed or -inf in ends)
+    if from_11 and high == 66 and all(1 <= end % 10 <= 6 for end in ends if isfinite(end)):
         return "d66"
     return _DICE_BY_ROWS.get((low, high), "")
 
@@ -104,9 +105,9 @@ def names_rolls(cell: Cell) -> bool:
     return bool(_ROLL_WORD.search(label_text(cell).replace("_", " ")) or dice_in(cell))
 
 
-def choose_dice(option: str, corners: Sequence[Cell], rolls: Sequence[Cell]) -> str:
-    named = option or next(filter(None, map(dice_in, corners)), "")
-    implied = dice_of_rows(rolls)
+def choose_dice(option: str, layout: Layout) -> str:
+    named = option or next(filter(None, map(dice_in, layout.corners)), "")
+    implied = dice_of_rows([spot.cell for spot in layout.rolls], layout.listed)
     return implied if not named or squash(named) in _SAME_DICE.get(implied, ()) else named
 
 

@@ -1,7 +1,9 @@
 """A pasted range as cells that remember their place, and the parts of a table found among them."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from warsheet.core.cells import Cell, Grid, is_blank, show
@@ -83,6 +85,11 @@ def _stripped(cell: Cell) -> Cell:
     return int(cell) if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15 else cell
 
 
+def filled(spots: Iterable[Spot]) -> list[Cell]:
+    return [spot.cell for spot in spots if spot.cell is not None]
+
+
+@lru_cache(maxsize=4096, typed=True)
 def label_text(cell: Cell) -> str:
     """A heading or roll in lower case, with plain signs and without a footnote mark."""
     text = show(cell)

@@ -1,0 +1,91 @@
+"""Under a table's headings: which rows and columns hold results, and which are notes, keys or totals."""
+
+import re
+
+from warsheet.core.cells import Cell, show
+from warsheet.tables.headings import is_heading
+from warsheet.tables.results import result_key
+from warsheet.tables.rolls import is_roll, read_rolls
+from warsheet.tables.spots import HeadingRow, Layout, Sheet, Spot, filled, label_text
+
+# The second kind is the rule under the headings of a table copied as plain text.
+_NO_RESULTS = re.compile(r"(?:grand |sub)?(?:total|sum|average|mean)s?:?|:?[-=_]{3,}:?")
+_WORD = re.compile(r"[^\W\d_]{3}")
+
+
+def body_of(corners: list[Cell], names: list[str], tops: Sheet, below: Sheet) -> Layout | None:
+    """Every row of `tops`, which are the heading rows, and of `below` starts at the column of rolls."""
+    across = range(1, len(tops[0]))
+    headed = [at for at in across if any(is_heading(row[at].cell) for row in tops)]
+    rows = _result_rows(below, tops, headed)
+    known = {result_key(cell) for row in rows for cell in filled(row[at] for at in headed)}
+    if not known:
+        return None
+    places = sorted(
+        {*headed, *(at for at in set(across) - set(headed) if _is_lost(at, tops, rows, headed, known))}
+    )
+    heading_rows = {
+        (name, *(row[at].cell for at in places)): HeadingRow(name, [row[at] for at in places])
+        for name, row in zip(names, tops, strict=True)
+    }
+    columns = [[(down, row[at]) for down, row in enumerate(rows)] for at in places]
+    return Layout(corners, list(heading_rows.values()), [row[0] for row in rows], columns)
+
+
+def _is_lost(at: int, tops: Sheet, rows: Sheet, headed: list[int], known: set[str]) -> bool:
+    """Whether a column holds results though its heading cannot be read, and not notes or the rolls again."""
+    cells = filled(row[at] for row in rows)
+    title = " ".join(label_text(row[at].cell) for row in tops).strip()
+    if sum(row[at].cell == row[0].cell for row in rows) * 2 > len(rows) or _NO_RESULTS.fullmatch(title):
+        return False
+    if sum(result_key(cell) in known for cell in cells) * 2 > len(cells):
+        return True
+    if headed[0] < at < headed[-1]:
+        return any(character.isalnum() for cell in cells for character in show(cell))
+    is_named = _WORD.search(title) and not re.search(r"\d", title)
+    return not is_named and sum(not _is_prose(cell) for cell in cells) * 2 > len(rows)
+
+
+def _is_prose(cell: Cell) -> bool:
+    return isinstance(cell, str) and len(cell) > 7 and sum(map(str.isalpha, cell)) > 5
+
+
+def _result_rows(below: Sheet, tops: Sheet, headed: list[int]) -> Sheet:
+    """A row that holds results stays even if its roll cannot be read, so that it is reported."""
+    again = {tuple(row[at].cell for at in headed) for row in tops}
+    below = [
+        row
+        for row in below
+        if (tuple(row[at].cell for at in headed) not in again or is_roll(row[0].cell))
+        and not _NO_RESULTS.fullmatch(label_text(row[0].cell))
+    ]
+    results = [filled(row[at] for at in headed) for row in below]
+    full = [len(cells) * 2 > len(headed) for cells in results]
+    last_full = max((at for at, row in enumerate(below) if full[at] and is_roll(row[0].cell)), default=0)
+    rows: Sheet = []
+    known: set[str] = set()
+    for at, (row, cells) in enumerate(zip(below, results, strict=True)):
+        new = [cell for cell in cells if result_key(cell) not in known]
+        if not is_roll(row[0].cell):
+            wanted = full[at] and sum(map(_is_prose, new)) * 2 < len(cells)
+        elif not rows or _follows(rows[-1][0], row[0]):
+            wanted = True
+        elif len(cells) == 1:
+            # A key such as "-1, Defender in woods" starts like a row, but has words and only one cell.
+            wanted = not any(_is_prose(cell) or (at > last_full and _WORD.search(show(cell))) for cell in new)
+        else:
+            wanted = at <= last_full or sum(map(_is_prose, new)) * 2 < len(cells)
+        if wanted:
+            rows.append(row)
+            known.update(map(result_key, cells))
+    return rows
+
+
+def _follows(before: Spot, roll: Spot) -> bool:
+    """Whether a roll carries on from the one before, as a key under the table does not."""
+    first, second = read_rolls([before.cell, roll.cell])
+    if not first or not second or label_text(roll.cell)[:1] == "+" or label_text(roll.cell) == "-":
+        return False
+    steps = (second[0].low - first[-1].high, first[0].low - second[-1].high)
+    # On d66, 21 is the next roll after 16.
+    return 1 in steps or (5 in steps and min(first[-1].high, second[-1].high) % 10 == 6)

@@ -1,0 +1,35 @@
+"""What does not stop a look-up, but is more often a slip than meant. WG_CHECK reports it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from warsheet.core.cells import Cell, show
+from warsheet.core.words import quote
+from warsheet.dice.distribution import Distribution
+from warsheet.dice.spans import Span
+from warsheet.tables.ladder import Ladder
+from warsheet.tables.rolls import Rolls, in_words
+
+
+def headings_out_of_order(ladders: Iterable[Ladder]) -> Iterator[str]:
+    for ladder in ladders:
+        if not ladder.in_order:
+            _, row, column = ladder.headings[0].spot
+            yield f"The headings from row {row}, column {column} are out of order; look for a mistyped one."
+
+
+def results_alike(results: Iterable[Cell]) -> Iterator[str]:
+    spellings: dict[str, str] = {}
+    for text in dict.fromkeys(show(result).replace(" ", "") for result in results):
+        first = spellings.setdefault(text.casefold(), text)
+        if first != text:
+            yield f"{quote(first)} and {quote(text)} count as one result, as case is ignored; rename one."
+
+
+def rolls_without_a_row(rows: Sequence[Rolls], dice: str, roll: Distribution) -> Iterator[str]:
+    """Such rolls are held to the nearest row, but more likely the range was selected a row short."""
+    least, most = roll.values[0], roll.values[-1]
+    below = Span(least, min(most, min(row[0].low for row in rows) - 1))
+    above = Span(max(least, max(row[-1].high for row in rows) + 1), most)
+    for missed in (below, above):
+        if missed.low <= missed.high:
+            yield f"No row has {in_words(missed)}, which {quote(dice)} can make; add it to the table."
