@@ -10,6 +10,7 @@ from warsheet.core.numbers import Number
 from warsheet.core.words import quote
 from warsheet.rules.descriptions import Description, describe
 from warsheet.rules.model import Rulebook
+from warsheet.rules.schema import Word
 
 POINTS = "points"
 
@@ -26,6 +27,24 @@ class Game:
     @property
     def group(self) -> str:
         return self.army.group
+
+    @property
+    def has_types(self) -> bool:
+        return bool(self.vocabulary.units)
+
+    @cached_property
+    def words(self) -> dict[str, Word]:
+        """Those that belong on a roster, as against a moment in a fight; all, if the rulebook marks none."""
+        words = {
+            name: word
+            for name, word in self.vocabulary.words.items()
+            if name not in self.vocabulary.situation
+        }
+        if not any(word.roster for word in words.values()):
+            return words
+        return {
+            name: word for name, word in words.items() if word.roster or word.adds or name in self.columns
+        }
 
     @cached_property
     def charted(self) -> frozenset[str]:
@@ -79,5 +98,4 @@ class Game:
             return False
 
     def is_word(self, name: str) -> bool:
-        found = self.vocabulary.glossary.find(name)
-        return found in self.vocabulary.words and found not in self.vocabulary.situation
+        return self.vocabulary.glossary.find(name) in self.words

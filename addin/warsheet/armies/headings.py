@@ -40,6 +40,9 @@ class Vocabulary(Protocol):
     @property
     def group(self) -> str: ...
 
+    @property
+    def has_types(self) -> bool: ...
+
     def knows(self, description: str) -> bool: ...
 
     def is_word(self, name: str) -> bool: ...
@@ -122,6 +125,11 @@ def _assign(grid: Grid, row: int, vocabulary: Vocabulary | None) -> Headings | N
             headings.words.append((at, ""))
         else:
             headings.extras.append((at, heading))
+    if vocabulary and any(word for _, word in headings.words) and "name" not in headings.columns:
+        # Name, then a column for each figure: there the first column is no description.
+        names = samples[headings.columns["unit"]]
+        if not vocabulary.has_types and not any(vocabulary.knows(show(cell)) for cell in names):
+            headings.columns["name"] = headings.columns.pop("unit")
     return headings
 
 

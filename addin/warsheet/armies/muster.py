@@ -85,14 +85,17 @@ class Muster:
             )
         return found
 
+    @property
+    def ambiguous(self) -> bool:
+        """The totals row adds the points up as if they were for whole rows, not for each unit."""
+        return self.points != self.roster.stated == sum(row.points or 0 for row in self.rows)
+
     def mismatch(self) -> str:
         stated = self.roster.stated
         if stated is None or stated == self.points or any(row.fault for row in self.rows):
             return ""
-        return (
-            f"the totals row says {_figure(stated)} points, but the rows add up to {_figure(self.points)};"
-            " points are for each unit, so head a column of row totals Total."
-        )
+        remedy = "if the points are for whole rows, head their column Total" if self.ambiguous else "mend it"
+        return f"the totals row says {_figure(stated)}, but the units cost {_figure(self.points)}; {remedy}."
 
 
 def _figure(number: Number) -> str:
@@ -110,7 +113,9 @@ def muster(roster: Roster, game: Game | None, figures: Sequence[str] | None = No
             read[entry.unit] = _listed(entry, game, game.shown if game and figures is None else figures or ())
         like = read[entry.unit]
         rows.append(Listed(entry, like.description, like.figures, entry.fault or like.fault))
-    _attach(rows)
+    if game:
+        _attach(rows)
+        _find_strays(rows, game)
     return Muster(roster, game, rows)
 
 
@@ -124,6 +129,17 @@ def _listed(entry: Entry, game: Game | None, figures: Sequence[str]) -> Listed:
         return Listed(entry, description, game.figures(description, figures))
     except InputError as error:
         return Listed(entry, fault=str(error).removeprefix("unit: ").removeprefix("attacker: "))
+
+
+def _find_strays(rows: Sequence[Listed], game: Game) -> None:
+    """A leader in a column of its own would otherwise go unpaid for."""
+    for row in rows:
+        for heading, text in row.entry.extras.items():
+            unit = game.vocabulary.units.get(game.vocabulary.glossary.find(text[:60]) or "")
+            if unit and unit.leader:
+                row.warning = (
+                    f"{quote(text)} under {quote(heading)} is not counted; give it a row of its own."
+                )
 
 
 def _names(row: Listed) -> Iterator[str]:

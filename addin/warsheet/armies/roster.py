@@ -18,7 +18,11 @@ _GROUP_HEADING = re.compile(
     rf" ({_GROUP})( ?[:(-].*)?|({_GROUP}) (\d+|[ivx]+|[a-h])( ?[:(-].*)?|({_GROUP}):.+",
     re.IGNORECASE,
 )
-_TOTAL = re.compile(r"(?P<part>sub[ -]?|\w+ (\w+ )?)?(totals?|sum|summe|gesamt)( points| pts| cost)?:?", re.I)
+_TOTAL = re.compile(
+    r"(?P<part>sub[ -]?|\w+ (\w+ )?)?(totals?|sum|summe|gesamt)( points| pts| cost)?"
+    r"( ?[:=]? ?[\d.,]+( ?points| ?pts)?|:)?",
+    re.IGNORECASE,
+)
 _COUNT = re.compile(r"(?:x ?)?(\d{1,15})(?: ?x| units?)?", re.IGNORECASE | re.ASCII)
 _COUNT_IN_TEXT = re.compile(r"^(\d{1,15}) ?[x×] |,? [x×] ?(\d{1,15})$", re.IGNORECASE | re.ASCII)
 _ATTACHED = re.compile(r"\(attached to:? ([^()]+)\)|(?:^|[,;] ?| )attached to[:= ]+([^,;]+)", re.IGNORECASE)
@@ -74,10 +78,12 @@ class _Reader:
         self.grid = grid
         self.headings = headings
         self.width = headings.width
+        # A description in the last column, typed without quotes, runs on into the cells after it.
+        self.runs_on = headings.columns.get("unit") == self.width - 1
         self.roster = roster
         self.vocabulary = vocabulary
         self.group = ""
-        self.units = 0
+        self.units = self.totalled = 0
 
     def read(self) -> Roster:
         start = self.headings.row + 1
@@ -116,16 +122,16 @@ class _Reader:
     def _read_row(self, line: int, row: Sequence[Cell], last: bool) -> None:
         filled = {at: text for at, cell in enumerate(row[: self.width]) if (text := _text(cell))}
         unit, name = _text(self._cell(row, "unit")), _text(self._cell(row, "name"))
-        if not filled or (self.headings.row >= 0 and unit == _text(self._heading("unit"))):
+        if not filled or (self.headings.row >= 0 and row == self.grid[self.headings.row]):
             return
         totals = _TOTAL.fullmatch(tidy(unit)) if unit else self._totals_label(filled)
         if totals:
-            whole = (totals["part"] or "army").strip().lower() in ("army", "grand")
-            self.roster.stated = self._sum_in(row) if whole else self.roster.stated
+            if (totals["part"] or "army").strip().lower() in ("army", "grand"):
+                self._note_total(row)
         elif len(filled) == 1 and self._heads_a_group(*next(iter(filled.items()))):
             self.group = next(iter(filled.values())).rstrip(":")
         elif last and not unit and not name and self._sum_in(row) is not None:
-            self.roster.stated = self._sum_in(row)
+            self._note_total(row)
         else:
             self._add(line, row)
 
@@ -134,6 +140,13 @@ class _Reader:
 
     def _totals_label(self, filled: dict[int, str]) -> re.Match[str] | None:
         return next(filter(None, (_TOTAL.fullmatch(tidy(text)) for text in filled.values())), None)
+
+    def _note_total(self, row: Sequence[Cell]) -> None:
+        """Several are the totals of groups, unless the last adds up the others."""
+        total, before = self._sum_in(row), self.roster.stated or 0
+        if total is not None:
+            self.roster.stated = total if total == before and self.units == self.totalled else before + total
+            self.totalled = self.units
 
     def _sum_in(self, row: Sequence[Cell]) -> Number | None:
         purpose = "total" if "total" in self.headings.columns else "points"
@@ -184,8 +197,7 @@ class _Reader:
                 items.append(word if tick else "")
             elif text not in _NOTHING:
                 items.append(f"{word}={text}" if word and parse_number(row[at]) is not None else text)
-        if self.headings.columns["unit"] == self.width - 1:
-            # A description typed without quotes runs on into the cells after it.
+        if self.runs_on:
             items += self._overflow(row)
         return ", ".join(filter(None, items))
 
@@ -199,7 +211,7 @@ class _Reader:
             raise InputError(
                 f"a cell holds {error}, an error or an uncalculated formula; mend or recalculate it."
             )
-        if self.headings.columns["unit"] < self.width - 1 and (beyond := self._overflow(row)):
+        if not self.runs_on and (beyond := self._overflow(row)):
             raise InputError(
                 f"{quote(beyond[0])} has no heading; give its column one, or quote text that has commas."
             )

@@ -31,9 +31,8 @@ class Tariff(NamedTuple):
 
 
 def roster_words(game: Game) -> list[str]:
-    """The plain words that belong on a roster, as against those that describe a moment in a fight."""
-    words = game.vocabulary.words.items()
-    return [name for name, word in words if word.kind == "flag" and (word.roster or word.adds)]
+    """Those that take no number."""
+    return [name for name, word in game.words.items() if word.kind == "flag"]
 
 
 def tariffs(game: Game) -> dict[str, Tariff]:

@@ -61,8 +61,8 @@ def wg_army(
         return " ".join(army.problems()[:_MOST_PROBLEMS]) or "OK"
     if faulty := next((row for row in army.rows if row.fault), None):
         raise InputError(army.problem(faulty, faulty.fault))
-    if asked == POINTS and (mismatch := army.mismatch()):
-        raise InputError(f"roster: {mismatch}")
+    if asked == POINTS and army.ambiguous:
+        raise InputError(f"roster: {army.mismatch()}")
     if group:
         groups = army.groups
         army = replace(army, rows=groups[Glossary(groups).need(group, f"a {game.group} of this roster")])

@@ -1,5 +1,6 @@
 """A roster from a player's file: CSV, a workbook, a filled-in army sheet or BattleScribe."""
 
+import string
 from fractions import Fraction
 from pathlib import Path
 
@@ -22,7 +23,8 @@ def load_roster(path: Path, vocabulary: Vocabulary | None) -> Roster | ScribedRo
     roster = read_roster(_typed_cells(sheet, vocabulary), sheet.place, vocabulary)
     if not roster.entries:
         raise InputError(f"{sheet.place} lists no units; add some below its heading row.")
-    roster.title = roster.title or path.stem.replace("_", " ").replace("-", " ").strip()
+    stem = path.stem.replace("_", " ").replace("-", " ").strip()
+    roster.title = roster.title or (string.capwords(stem) if stem.islower() else stem)
     return roster
 
 

@@ -9,7 +9,7 @@ from warsheet.core.cells import CellError
 from warsheet.core.errors import FileError, InputError
 from warsheet.core.files import write_whole_file
 from warsheet.core.words import listing, quote, squash
-from warsheet.hosts.installers import INSTALLABLE, read_host
+from warsheet.hosts.convert import convert, settle_host, suffix_for
 from warsheet.recalc.workbook import recalculate
 from warsheet.sheets.layout import PAPERS
 from warsheet.sheets.pages import Book
@@ -22,10 +22,10 @@ _KINDS = (".xlsx", ".xlsm", ".pdf")
 
 @dataclass(frozen=True)
 class Target:
-    """Where a sheet goes. With no `host`, its WG_ formulas stay plain."""
+    """Where a sheet goes, and in what form."""
 
     path: Path
-    host: str | None = None
+    host: str = "plain"
     paper: str = "a4"
 
 
@@ -40,22 +40,19 @@ def choose_target(
     out: Path | None, stem: str, host: str | None, paper: str, inputs: Sequence[Path | None] = ()
 ) -> Target:
     """Check the sheet options before any work is done. Without `out`, the file is `stem` in this folder."""
-    host = read_host(host, (*INSTALLABLE, "none")) if host else None
+    host = settle_host(host, out)
     if squash(paper) not in PAPERS:
         raise InputError(f"{quote(paper)} is not a paper size; choose {listing(list(PAPERS))}.")
-    usual = stem + (".xlsm" if host == "excel" else ".xlsx")
+    usual = stem + suffix_for(host)
     path = out / usual if out and out.is_dir() else out or Path(usual)
-    kind = path.suffix.lower()
-    if kind not in _KINDS:
+    if path.suffix.lower() not in _KINDS:
         raise InputError(f"{path} does not say what to write; end its name with {listing(_KINDS)}.")
-    if kind == ".xlsm" and host not in (None, "excel"):
-        raise InputError(f"{path} is an .xlsm, which is for Excel; write an .xlsx for --host {host}.")
     if path.exists() and any(source and source.exists() and path.samefile(source) for source in inputs):
         raise FileError(f"{path} is an input and is never overwritten; choose another name with -o.")
     # A sheet that a player has filled in may well be lying under the usual name.
     if path != out and path.exists():
         raise FileError(f"{path} already exists; replace it with -o {quote(path)}, or choose another name.")
-    return Target(path, "excel" if kind == ".xlsm" else host, squash(paper))
+    return Target(path, host, squash(paper))
 
 
 def calculate(book: Book, paper: str = "a4") -> Values:
@@ -82,11 +79,7 @@ def render(book: Book, target: Target) -> Finished:
         return Finished(data, problems)
     # Drawn again, now that each formula's value tells how high its row must be.
     data = recalculate(write_workbook(book, target.paper, values)).data
-    if target.host:
-        from warsheet.hosts.convert import convert
-
-        data = convert(data, target.host)
-    return Finished(data, problems)
+    return Finished(convert(data, target.host), problems)
 
 
 def finish(book: Book, target: Target) -> list[str]:

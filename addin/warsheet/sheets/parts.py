@@ -18,10 +18,10 @@ def tiles(page: Page, figures: Sequence[tuple[str, Field]]) -> list[Area]:
     """Large figures side by side under their labels, four to a row. Gives the cell of each figure."""
     cells = []
     most = min(4, len(page.widths))
-    spans = page.shares(*[1] * most)
     page.gap(1.5, keep=True)
     for start in range(0, len(figures), most):
-        top, column = page.next_row, 1
+        top, column, count = page.next_row, 1, len(figures[start : start + most])
+        spans = page.shares(*[1] * (count - 1), 5 - count)
         for (label, figure), across in zip(figures[start:], spans, strict=False):
             page.put(top, column, Field(label, "label", across))
             cells.append(

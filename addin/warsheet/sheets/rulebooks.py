@@ -12,11 +12,12 @@ def rules_argument(book: Book, rulebook: Rulebook, name: str) -> str:
     """The `combat` or `rules` argument for `name`, such as bayonet.melee.
 
     A user's own rulebook goes into the workbook as a column of cells, since a formula never opens a path.
+    Its page is hidden, or it would be printed with the rest.
     """
     if rulebook.name in shipped_names() and shipped(rulebook.name).text == rulebook.text:
         return quoted(name)
     page = next((page for page in book.pages if page.name == _PAGE), None) or book.add(
-        Page(_PAGE, [], printed=False)
+        Page(_PAGE, [], printed=False, hidden=True)
     )
     page.widths = [*page.widths, 220]
     lines = [name, *rulebook.text.rstrip().split("\n")]

@@ -52,7 +52,10 @@ def shown(value: Cell, number_format: str = "General") -> str:
         return show(value)
     parts = number_format.split(";")
     part = 1 if value < 0 else 2 if value == 0 else 0
-    form = _FORMAT.fullmatch(parts[part] if part < len(parts) else parts[0])
+    chosen = parts[part] if part < len(parts) else parts[0]
+    if not chosen:
+        return ""
+    form = _FORMAT.fullmatch(chosen)
     if not form or abs(value) >= 1e15:
         return f"{value:.10g}"
     sign = "-" if value < 0 and len(parts) == 1 else form[1]

@@ -203,6 +203,7 @@ def _set_up_printing(sheet: Worksheet, book: Book, page: Page, layout: Layout, p
     sheet.page_setup.fitToHeight = int(len(layout.parts) == 1 and layout.fill > 0.8)
     if not page.printed:
         return
+    sheet.print_options.horizontalCentered = True
     sheet.print_area = page.area(1, 1, layout.parts[-1][-1], len(page.widths)).plain
     starts = [part[0] for part in layout.parts[1:]]
     for start in starts:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from warsheet.armies.muster import Muster
 from warsheet.core.numbers import Number, plain
-from warsheet.core.words import listing
+from warsheet.core.words import capital, listing
 from warsheet.rules.vocabulary import exact
 from warsheet.sheets.army.columns import choose_columns
 from warsheet.sheets.army.matchups import draw_matchups
@@ -27,7 +27,7 @@ def army_book(
 ) -> Book:
     book, game = Book(army.roster.title, template), army.game
     working = Working(book, game, army.rows) if game else None
-    printed, beside = choose_columns(army, template, priced=bool(limit) or not army.rows)
+    printed, beside = choose_columns(army, template, priced=bool(limit) or not (army.rows or game))
     columns, lines = [*printed, *beside], list(plan_lines(army, template))
 
     def drawn(parts: Sequence[str], top: int) -> tuple[Page, UnitList]:
@@ -81,15 +81,18 @@ class _Parts:
 
     def _totals(self) -> None:
         page, units, template = self.page, self.units, self.template
-        figures = [(template.say("units"), Field(Formula(units.units())))]
+        sums = [(template.say("units"), units.units())]
         if break_point := self._break_point():
-            figures.append((template.say("break_point"), Field(Formula(break_point))))
+            sums.append((template.say("break_point"), break_point))
+        # Where units fight as a stack their figures add up; elsewhere a sum would mean nothing.
+        if self.game and any(combat.stack for combat in self.game.book.combats.values()):
+            sums += [(capital(name), units.figure_sum(name)) for name in self.game.columns]
         if units.priced:
-            limit = Field(plain(self.limit) if self.limit else None, "input", takes=Numbers(0, 10**9, False))
-            figures[:0] = [
-                (template.say("points"), Field(Formula(units.points()))),
-                (template.say("limit"), limit),
-            ]
+            sums.insert(0, (template.say("points"), units.points()))
+        figures = [(label, Field(Formula(total), format=units.sum_format)) for label, total in sums]
+        if units.priced:
+            limit = plain(self.limit) if self.limit else None if units.empty else "–"
+            figures.insert(1, (template.say("limit"), Field(limit, "input", takes=Numbers(0, 10**9, False))))
         cells = tiles(page, figures)
         warnings = [
             f'IF({units.doubtful()}>0,{template.say_live("attention", rows=units.doubtful())}&" ","")'

@@ -1,10 +1,12 @@
 """Which columns an army's list has, and where: on the page, beside it, or hidden as working."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal, NamedTuple, TypeAlias
 
 from warsheet.armies.game import POINTS, Game
 from warsheet.armies.muster import Muster
+from warsheet.core.words import capital
 from warsheet.sheets.army.template import FIELDS, ArmyTemplate, Column
 
 Kind: TypeAlias = Literal["field", "figure", "word", "extra"]
@@ -23,10 +25,6 @@ class Shown(NamedTuple):
     heading: str
     width: float
     align: str
-
-
-def title_case(name: str) -> str:
-    return name[:1].upper() + name[1:]
 
 
 def input_words(game: Game) -> list[str]:
@@ -57,12 +55,26 @@ def choose_columns(army: Muster, template: ArmyTemplate, priced: bool) -> tuple[
         "boxes": bool(game and game.boxes),
     }
     named = {column.field for column in template.columns}
-    rest = [Column(field=name, heading=title_case(name), width=30) for name in _NEEDED if name not in named]
+    rest = [Column(field=name, heading=capital(name), width=30) for name in _NEEDED if name not in named]
 
     def expand(columns: Sequence[Column]) -> list[Shown]:
         return [shown for column in columns if wanted[column.field] for shown in _expand(column, army)]
 
-    return expand(template.columns), expand(rest)
+    return expand(_share_description(template.columns, [unit.name for unit in units])), expand(rest)
+
+
+def _share_description(columns: Sequence[Column], types: Sequence[str]) -> list[Column]:
+    """Short names of types leave more room for abilities; with no types, the unit's column gets it all."""
+    widths = {column.field: column.width for column in columns}
+    if "abilities" in widths:
+        both = widths["unit"] + widths["abilities"]
+        widths["unit"] = min(widths["unit"], 6 + 1.7 * max(map(len, types))) if types else both
+        widths["abilities"] = both - widths["unit"]
+    return [replace(column, width=widths[column.field]) for column in columns]
+
+
+def _room_for(heading: str) -> float:
+    return 3 + 1.6 * max(map(len, heading.split()))
 
 
 def _expand(column: Column, army: Muster) -> list[Shown]:
@@ -70,17 +82,23 @@ def _expand(column: Column, army: Muster) -> list[Shown]:
     if column.field != "figures":
         heading = column.heading
         if game and column.field == "boxes":
-            heading = heading or title_case(game.army.boxes_title or str(game.boxes).strip("0123456789"))
+            heading = heading or capital(game.army.boxes_title or str(game.boxes).strip("0123456789"))
         return [Shown("field", column.field, heading, column.width, align)]
     if game:
         words = input_words(game)
         return [
-            Shown("word" if name in words else "figure", name, title_case(name), column.width, align)
+            Shown(
+                "word" if name in words else "figure",
+                name,
+                capital(name),
+                max(column.width, _room_for(name)),
+                align,
+            )
             for name in game.columns
         ]
     shown = []
     for heading in extra_headings(army):
         longest = max(len(row.entry.extras.get(heading, "")) for row in army.rows)
-        width = min(45, 3 + 1.9 * max(3, longest, *map(len, heading.split())))
+        width = min(45, max(column.width, _room_for(heading), 3 + 1.9 * longest))
         shown.append(Shown("extra", heading, heading, width, align if longest < 8 else "left"))
     return shown

@@ -6,6 +6,7 @@ from warsheet.armies.tariff import UNKNOWN
 from warsheet.core.errors import InputError, LimitError
 from warsheet.rules.model import Combat
 from warsheet.sheets.army.template import ArmyTemplate
+from warsheet.sheets.army.typed import typed_cells
 from warsheet.sheets.army.units import UnitList
 from warsheet.sheets.pages import Area, Book, Field, Formula, Page
 from warsheet.sheets.parts import masthead
@@ -42,7 +43,7 @@ def draw_matchups(
         mine = sorted({row.description: (number, row) for number, row in reversed(mine)}.values())
     theirs: dict[str, list[str]] = {}
     for row in filter(_fights, opponent.rows):
-        theirs.setdefault(str(row.description), []).append(row.entry.name)
+        theirs.setdefault(str(typed_cells(game, row.entry.unit)), []).append(row.entry.name)
     for side, kinds, most in ((army, len(mine), MAX_DOWN), (opponent, len(theirs), MAX_ACROSS)):
         if not kinds:
             raise InputError(
@@ -122,7 +123,8 @@ class _Grid:
         name = f"INDEX({names},MATCH({pick}({chances}),{chances},0))"
         equals = f"SUMPRODUCT(({chances}={pick}({chances}))*1)"
         several = self.template.say_live("equals", unit=name, more=f"{equals}-1")
-        return Formula(f'IFERROR(IF({equals}>1,{several},{name}),"")')
+        level = f"MAX({chances})=MIN({chances})"
+        return Formula(f'IFERROR(IF({level},"–",IF({equals}>1,{several},{name})),"")')
 
     def _usual_situation(self) -> str:
         """A fight goes through its rounds by itself, so the word for the usual round is left out."""

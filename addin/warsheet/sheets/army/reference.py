@@ -7,10 +7,10 @@ from warsheet.armies.game import Game
 from warsheet.armies.muster import Muster
 from warsheet.core.cells import show
 from warsheet.core.numbers import plain
+from warsheet.core.words import capital
 from warsheet.rules.listings import effect_of, exceptions_of
 from warsheet.rules.model import Rule
 from warsheet.rules.vocabulary import Unit
-from warsheet.sheets.army.columns import title_case
 from warsheet.sheets.army.units import UnitList
 from warsheet.sheets.army.working import Working
 from warsheet.sheets.pages import Area, Field, Formula, Page
@@ -55,7 +55,7 @@ def _chart_row(game: Game, unit: Unit) -> tuple[str, str, str]:
     ]
     return (
         ", ".join(figure for figure in figures.values() if isinstance(figure, str)),
-        title_case("; ".join(filter(None, (*numbers, exceptions_of(unit))))),
+        capital("; ".join(filter(None, (*numbers, exceptions_of(unit))))),
         ", ".join(map(_label, _notes_of(game, unit))),
     )
 
@@ -75,7 +75,7 @@ def draw_reference(page: Page, army: Muster, units: UnitList, working: Working) 
     )
     headings = (
         say("reference_type"),
-        title_case(", ".join(kinds)),
+        capital(", ".join(kinds)),
         say("reference_factors"),
         say("reference_notes"),
     )

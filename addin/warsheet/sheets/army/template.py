@@ -24,7 +24,7 @@ class ArmyTemplate(Template):
     columns: tuple[Column, ...] = ()
     spare_rows: int = 1
     new_groups: int = 3
-    new_rows: int = 8
+    new_rows: int = 7
     heat: tuple[float, ...] = ()
 
     def faults(self) -> Faults:

@@ -1,7 +1,7 @@
 """The list of units on an army page, by group, and the formulas for its totals."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cached_property, partial
 from typing import Literal, NamedTuple
 
 from warsheet.armies.game import POINTS
@@ -10,11 +10,13 @@ from warsheet.armies.muster import Listed, Muster
 from warsheet.armies.tariff import UNKNOWN
 from warsheet.core.limits import MAX_UNITS
 from warsheet.core.numbers import plain
+from warsheet.core.words import capital
 from warsheet.rules.descriptions import spelt
-from warsheet.sheets.army.columns import Shown, extra_headings, title_case
+from warsheet.sheets.army.columns import Shown, extra_headings
 from warsheet.sheets.army.template import ArmyTemplate
-from warsheet.sheets.army.working import ATTACHED, Reference, Working, typed_parts
-from warsheet.sheets.pages import BOX, Area, Choices, Field, Formula, Highlight, Numbers, Page, Value
+from warsheet.sheets.army.typed import TypedCells, typed_cells
+from warsheet.sheets.army.working import ATTACHED, Reference, Working
+from warsheet.sheets.pages import BOX, Area, Choices, Field, Formula, Highlight, Numbers, Page, Row, Value
 from warsheet.sheets.templates import quoted
 
 _MOST_BOXES = 48
@@ -33,7 +35,7 @@ def plan_lines(army: Muster, template: ArmyTemplate) -> Iterator[Line]:
     """An army with no rows gets empty groups to fill in."""
     groups, spare = army.groups, template.spare_rows
     if not army.rows:
-        word = title_case(army.game.group if army.game else "group")
+        word = capital(army.game.group if army.game else "group")
         names = (template.say("new_group", group=word, number=at + 1) for at in range(template.new_groups))
         groups, spare = {name: [] for name in names}, template.new_rows
     printed = extra_headings(army)
@@ -48,8 +50,13 @@ def plan_lines(army: Muster, template: ArmyTemplate) -> Iterator[Line]:
             if notes := "; ".join(filter(None, (row.entry.notes, *extras))):
                 yield Line("note", notes)
             if row.fault or row.warning:
-                yield Line("fault" if row.fault else "warning", title_case(row.fault or row.warning))
+                yield Line("fault" if row.fault else "warning", capital(row.fault or row.warning))
         yield from [Line("unit")] * spare
+
+
+def _join_to_next(row: Row) -> None:
+    row.keep = True
+    row.fields = {at: item._replace(style=f"{item.style} joined") for at, item in row.fields.items()}
 
 
 class UnitList:
@@ -81,6 +88,19 @@ class UnitList:
     @property
     def priced(self) -> bool:
         return "total" in self._places
+
+    @cached_property
+    def empty(self) -> bool:
+        return not any(line.listed for line in self.lines)
+
+    @property
+    def sum_format(self) -> str:
+        """An empty sheet shows no zeros, so that it can be printed and filled in by hand."""
+        return "General;-General;" if self.empty else "General"
+
+    def figure_sum(self, name: str) -> str:
+        assert self.working
+        return f"SUMPRODUCT({self.column('units').fixed},{self.column(self.working.source_of(name)).fixed})"
 
     def cell(self, row: int, name: str) -> Area:
         return self.column(name, row, row)
@@ -128,7 +148,7 @@ class UnitList:
             if line.kind == "group":
                 self._band(page, line.text, number, ends[number] - 1)
             else:
-                page.row(number - 1).keep = True
+                _join_to_next(page.row(number - 1))
                 self._remark(page, line, unit_row)
             self.mark(page, number, line.kind)
         self._total(page)
@@ -143,7 +163,9 @@ class UnitList:
             sums.append(
                 self.template.say_live("group_points", points=f"ROUND({self.points(row + 1, last)},4)")
             )
-        fields = [Field(name, "band", format="@"), Field(Formula('&"     "&'.join(sums)), "band small right")]
+        both = '&"     "&'.join(sums)
+        summary = Formula(f'IF(SUM({self.column("good", row + 1, last).fixed})=0,"",{both})')
+        fields = [Field(name, "band", format="@"), Field(summary, "band small right")]
         spans = page.shares(*[1] * min(2, len(page.widths)))
         page.add(*(item._replace(across=span) for item, span in zip(fields, spans, strict=False)), keep=True)
 
@@ -162,7 +184,11 @@ class UnitList:
         if 1 < at <= len(page.widths):
             page.put(self.bottom, 1, Field(self.template.say("total"), "total"))
         if at:
-            page.put(self.bottom, at, Field(Formula(self.points()), f"total {self.columns[at - 1].align}"))
+            page.put(
+                self.bottom,
+                at,
+                Field(Formula(self.points()), f"total {self.columns[at - 1].align}", format=self.sum_format),
+            )
         self.mark(page, self.bottom, "end")
 
     def _unit(self, page: Page, number: int, listed: Listed | None) -> None:
@@ -178,15 +204,14 @@ class UnitList:
         for name, formula in self._working(row):
             page.put(number, self._places[name], Field(Formula(formula)))
         page.row(number).grows = True
-        # A PDF of an empty sheet is a form to fill in by hand.
-        if listed is None and any(line.listed for line in self.lines):
+        if listed is None and not self.empty:
             page.row(number).shown = "workbook"
 
     def _typed(self, listed: Listed) -> dict[tuple[str, str], Value]:
         entry = listed.entry
-        unit, abilities, numbers = entry.unit, "", dict[str, Value]()
+        unit, abilities, numbers = TypedCells(entry.unit, "", ())
         if self.working and listed.description:
-            unit, abilities, numbers = typed_parts(self.working.game, listed.description)
+            unit, abilities, numbers = typed_cells(self.working.game, entry.unit)
         attached = f"{ATTACHED} {entry.attached}" if entry.attached else ""
         if "abilities" in self._places:
             abilities = ", ".join(filter(None, (abilities, attached)))
@@ -202,7 +227,7 @@ class UnitList:
         }
         return (
             {("field", name): value for name, value in fields.items()}
-            | {("word", name): value for name, value in numbers.items()}
+            | {("word", name): value for name, value in numbers}
             | {("extra", name): value for name, value in entry.extras.items()}
         )
 

@@ -5,6 +5,7 @@ there is one, or else put to WG_UNIT. What none of these can tell is a ?, never 
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 from typing import TypeAlias
@@ -14,8 +15,8 @@ from warsheet.armies.muster import Listed
 from warsheet.armies.tariff import UNKNOWN, Tariff, roster_words, tariffs
 from warsheet.core.errors import InputError
 from warsheet.core.numbers import plain
-from warsheet.rules.descriptions import Description, spelt
 from warsheet.sheets.army.columns import input_words
+from warsheet.sheets.army.typed import TypedCells, typed_cells
 from warsheet.sheets.pages import Area, Book, Value
 from warsheet.sheets.rulebooks import rules_argument
 from warsheet.sheets.templates import quoted
@@ -26,6 +27,7 @@ Reference: TypeAlias = Callable[[str], str]
 ATTACHED = "attached to"
 
 _ITEMS = 6
+_USUAL_NUMBERS = range(21)
 _LONGEST_KEY = 200
 _MOST_FORESEEN = 1_500
 # Spaces and hyphens within names do not matter; * and ? would be wildcards to MATCH.
@@ -50,19 +52,6 @@ def _value(figure: Figure) -> Value:
     return figure if isinstance(figure, str) else plain(figure)
 
 
-def typed_parts(game: Game, description: Description) -> tuple[str, str, dict[str, Value]]:
-    """A description as a row holds it: its unit cell, its abilities, and numbers with their own cells."""
-    typed = dict(description.typed)
-    numbers: dict[str, Value] = {}
-    for word in input_words(game):
-        if not isinstance(setting := typed.pop(word, ""), str | tuple):
-            numbers[word] = plain(setting)
-    words = ", ".join(spelt(*word) for word in typed.items())
-    if not game.vocabulary.units:
-        return words, "", numbers
-    return description.unit.name if description.unit else "", words, numbers
-
-
 class Working:
     def __init__(self, book: Book, game: Game, rows: Sequence[Listed]) -> None:
         self.book = book
@@ -74,6 +63,7 @@ class Working:
         self.units = sorted(game.vocabulary.units.values(), key=lambda unit: unit.leader)
         self.troops = sum(not unit.leader for unit in self.units)
         self.flags = roster_words(game)
+        self.refused = dict.fromkeys(_key(row.entry.unit) for row in rows if not row.description)
         known = dict(self._known(rows))
         figures = ([_value(found[name]) for found in known.values()] for name in self.figures)
         self.known = book.store([*known, "#"], *figures)
@@ -85,11 +75,10 @@ class Working:
     @cached_property
     def offered(self) -> list[str]:
         """The drop-down of abilities. A word that takes a number is offered with one, to change."""
-        words = self.game.vocabulary.words.items()
         numbers = (
             f"{name}={max(1, word.least):g}"
-            for name, word in words
-            if word.roster and word.kind in ("number", "list") and name not in self.words
+            for name, word in self.game.words.items()
+            if word.kind in ("number", "list") and name not in self.words
         )
         return [*self.flags, *numbers]
 
@@ -105,30 +94,29 @@ class Working:
         return f"INDEX({self.book.store(values)},{row('type')})"
 
     def _known(self, rows: Sequence[Listed]) -> Iterator[tuple[str, dict[str, Figure]]]:
-        listed = {row.description: row.figures for row in rows if row.description}
-        for description, figures in listed.items():
-            yield _key(self._text(description)), figures
+        listed = {row.entry.unit: row for row in rows if row.description}.values()
+        cells = [typed_cells(self.game, row.entry.unit) for row in listed]
+        for typed, row in zip(cells, listed, strict=True):
+            yield _key(str(typed)), row.figures
         if self.tariffs.keys() >= set(self.figures):
             return
-        # So that the drop-downs work without the add-in, for any type with the words in use or any one word.
-        variants = [
-            (),
-            *(description.typed for description in listed),
-            *(((word, True),) for word in self.flags),
-        ]
-        foreseen = (Description(unit, typed) for typed in dict.fromkeys(variants) for unit in self.units)
-        for description in islice(foreseen, _MOST_FORESEEN):
-            try:
-                text = self._text(description)
+        for text in dict.fromkeys(map(str, islice(self._likely_changes(cells), _MOST_FORESEEN))):
+            with suppress(InputError):
                 yield _key(text), self.game.figures(self.game.describe(text), self.figures)
-            except InputError:
-                continue
 
-    def _text(self, description: Description) -> str:
-        unit, words, numbers = typed_parts(self.game, description)
-        return ", ".join(
-            filter(None, (unit, words, *(f"{word}={number}" for word, number in numbers.items())))
-        )
+    def _likely_changes(self, cells: Sequence[TypedCells]) -> Iterator[TypedCells]:
+        """What a player may well choose next, so that it too works without the add-in."""
+        for typed in (*cells, *(TypedCells("", word, ()) for word in ("", *self.flags))):
+            yield from (typed._replace(unit=unit.name) for unit in self.units)
+        for number in _USUAL_NUMBERS:
+            for word in self.words:
+                for typed in (*cells, TypedCells("", "", ())):
+                    numbers = dict(typed.numbers) | {word: number}
+                    yield typed._replace(
+                        numbers=tuple((key, numbers[key]) for key in self.words if key in numbers)
+                    )
+            if not self.units and not self.words:
+                yield from (TypedCells(f"{word}={number}", "", ()) for word in self.game.words)
 
     def formulas(self, row: Reference) -> Iterator[tuple[str, str]]:
         """Each working cell's name and formula. They end with `valid` and `troop`, which are 1 or 0."""
@@ -143,8 +131,8 @@ class Working:
         yield "key", f'MID({row("squeezed")},IF(LEFT({row("squeezed")},1)=",",2,1),5000)'
         yield "saved", f'IF({key}="",0,IFERROR(MATCH({key},{self.known.column(1)},0),0))'
         if self.units:
-            keys = self.book.store([_key(unit.name) for unit in self.units])
-            yield "type", f"IFERROR(MATCH({_key_formula(row('unit'))},{keys},0),0)"
+            place = self._place(_key_formula(row("unit")), [(u.name, *u.spec.also) for u in self.units], ",")
+            yield "type", f"IFERROR({place},0)"
             yield "troop type", f'IF(AND({row("type")}>0,{row("type")}<={self.troops}),{row("type")},"")'
         if self.tariffs:
             yield from self._items(row)
@@ -164,25 +152,27 @@ class Working:
     def _tests(self, row: Reference) -> Iterator[str]:
         yield f'{row("key")}<>""'
         yield from (f'{row(f"figure {name}")}<>"{UNKNOWN}"' for name in self.figures)
-        if self.units and not self.figures:
-            yield f"{row('saved')}+{row('type')}>0"
-        elif not self.figures:
-            yield f'OR({row("saved")}>0,{row("unit")}="")'
+        if not self.figures:
+            yield f"ISERROR(MATCH({row('key')},{self.book.store([*self.refused, '#'])},0))"
+
+    def _place(self, key: str, names: Sequence[Sequence[str]], end: str = "") -> str:
+        """The place among `names` of the one that is spelt as `key`, in any of its spellings."""
+        places = {
+            _key(spelling)[:-1] + end: at
+            for at, spellings in enumerate(names, 1)
+            for written in spellings
+            for spelling in (written, written.replace("-", ""))
+        }
+        table = self.book.store([*places, "#"], [*places.values(), -1])
+        return f"INDEX({table.column(2)},MATCH({key},{table.column(1)},0))"
 
     def _items(self, row: Reference) -> Iterator[tuple[str, str]]:
         """Each ability's place among the roster's words: 0 for none, -1 for one that is not there."""
-        words = self.game.vocabulary.words
-        spellings = {
-            _key(spelling)[:-1]: at
-            for at, name in enumerate(self.flags, 1)
-            for written in (name, *words[name].also)
-            for spelling in (written, written.replace("-", ""))
-        }
-        table = self.book.store([*spellings, "#"], [*spellings.values(), -1])
+        words = [(name, *self.game.vocabulary.words[name].also) for name in self.flags]
         key, wide = row("key"), _LONGEST_KEY
         for at in range(1, _ITEMS + 1):
             item = f'TRIM(MID(SUBSTITUTE({key},",",REPT(" ",{wide})),{wide * at},{wide}))'
-            place = f"IFERROR(INDEX({table.column(2)},MATCH({item},{table.column(1)},0)),-1)"
+            place = f"IFERROR({self._place(item, words)},-1)"
             yield f"item {at}", f"IF(OR({row('saved')}>0,{row('commas')}<={at}),0,{place})"
         yield "commas", f'LEN({key})-LEN(SUBSTITUTE({key},",",""))'
 

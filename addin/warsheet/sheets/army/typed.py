@@ -1,0 +1,51 @@
+"""A description as the cells of a row hold it: tidied, but in the player's own terms."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from warsheet.armies.game import Game
+from warsheet.core.numbers import plain
+from warsheet.core.words import name_key
+from warsheet.rules.descriptions import spelt
+from warsheet.sheets.army.columns import input_words
+
+
+class TypedCells(NamedTuple):
+    """`numbers` are the words that have columns of their own."""
+
+    unit: str
+    abilities: str
+    numbers: tuple[tuple[str, float], ...]
+
+    def __str__(self) -> str:
+        numbers = (f"{word}={number}" for word, number in self.numbers)
+        return ", ".join(filter(None, (self.unit, self.abilities, *numbers)))
+
+
+def typed_cells(game: Game, text: str) -> TypedCells:
+    """In a game with no unit types, all the words stand in the unit's cell."""
+    description, items = game.describe(text), {name_key(item) for item in re.split("[,;]", text)}
+
+    def as_typed(name: str, others: Sequence[str]) -> list[str]:
+        """Another name may tell more than the rulebook's own; a mere shortening does not."""
+        return [
+            other for other in others if name_key(other) in items and other.lower() not in name.lower()
+        ] or [name]
+
+    apart = input_words(game)
+    words, numbers = [], {}
+    for word, setting in description.typed:
+        if word in apart and not isinstance(setting, str | tuple):
+            numbers[word] = plain(setting)
+        else:
+            words += (
+                as_typed(word, game.vocabulary.words[word].also)
+                if setting is True
+                else [spelt(word, setting)]
+            )
+    in_order = tuple((word, numbers[word]) for word in apart if word in numbers)
+    if not game.vocabulary.units:
+        return TypedCells(", ".join(words), "", in_order)
+    unit = description.unit
+    return TypedCells(as_typed(unit.name, unit.spec.also)[0] if unit else "", ", ".join(words), in_order)
