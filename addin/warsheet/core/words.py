@@ -78,3 +78,13 @@ def quote(text: object) -> str:
 def listing(names: Sequence[str], last: str = "or") -> str:
     """`a, b or c`."""
     return f"{', '.join(names[:-1])} {last} {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def phrase(sentence: str) -> str:
+    """A sentence as part of a longer one."""
+    sentence = sentence.removesuffix(".")
+    return sentence if sentence[1:2].isupper() else sentence[:1].lower() + sentence[1:]
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]

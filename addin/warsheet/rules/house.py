@@ -150,7 +150,7 @@ class _Overlay:
             return
         if not takes_number(rule):
             raise InputError(f"{quote(rule.id)} has no value to change; write off, or leave it blank.")
-        number: Any = _number(rule.id, value)
+        number = _number(rule.id, value)
         setting = "value" if rule.section != "group" else "floor" if rule.spec.cap is None else "cap"
         if number < 0 and setting == "cap":
             raise InputError(f"{quote(rule.id)} is a limit either way; give it without a minus sign.")
@@ -195,6 +195,6 @@ def _closes(rule: Rule[Any]) -> bool:
 
 def _number(name: str, value: str) -> float:
     number = parse_number(value)
-    if number is None or abs(number) > _LARGEST:
+    if number is None or not -_LARGEST <= number <= _LARGEST:
         raise InputError(f"{quote(name)} is given {quote(value)}; give a number up to {_LARGEST:,}, or off.")
     return plain(number)

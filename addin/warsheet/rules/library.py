@@ -1,5 +1,6 @@
 """The rulebooks that ship, and their tables by name."""
 
+import re
 from functools import cache, lru_cache
 
 from warsheet.core.cells import Grid
@@ -7,7 +8,7 @@ from warsheet.core.errors import InputError
 from warsheet.core.files import templates
 from warsheet.core.words import listing, quote, squash
 from warsheet.rules.listings import table_of
-from warsheet.rules.loading import load_rulebook
+from warsheet.rules.loading import GAME_NAME, load_rulebook
 from warsheet.rules.model import Rulebook
 
 
@@ -26,6 +27,16 @@ def shipped(typed: str) -> Rulebook:
 @lru_cache(maxsize=16)
 def _shipped(name: str) -> Rulebook:
     return load_rulebook((templates() / "rulebooks" / f"{name}.toml").read_text(encoding="utf-8"), name)
+
+
+def starter(name: str, copied: str | None = None) -> str:
+    """The text of a new rulebook: the small one that teaches the format, or a copy of one that ships."""
+    if not GAME_NAME.fullmatch(name) or squash(name) in shipped_names():
+        raise InputError(
+            f"{quote(name)} cannot name a new game; use up to 40 letters and digits of your own."
+        )
+    text = shipped(copied).text if copied else (templates() / "new-rulebook.toml").read_text(encoding="utf-8")
+    return re.sub(r'(?m)^name = ".*"', f'name = "{name}"', text, count=1)
 
 
 def named_table(name: str) -> Grid:

@@ -5,7 +5,7 @@ from typing import Any
 from warsheet.core.cells import Cell, Grid, show
 from warsheet.core.errors import InputError
 from warsheet.core.numbers import Number, plain, signed
-from warsheet.core.words import listing, quote
+from warsheet.core.words import capital, listing, quote
 from warsheet.rules import schema
 from warsheet.rules.descriptions import spelt
 from warsheet.rules.model import Rule, Rulebook
@@ -25,6 +25,45 @@ def table_of(book: Rulebook, typed: str) -> Grid:
     return book.tables.get(name) or built_in[name](book)
 
 
+def credit(book: Rulebook) -> str:
+    """The game, its edition and its author, in one line."""
+    file = book.file
+    parts = (book.title, file.edition, file.author and f"by {file.author}")
+    return f"{', '.join(filter(None, parts))}. Rulebook revision {file.revision}."
+
+
+def every_table(book: Rulebook) -> list[tuple[str, Grid]]:
+    """All that a rulebook holds, as titled tables; none is empty."""
+    notes: Rows = [["Of", "Note"]]
+    notes += [[book.name, note] for note in book.file.notes]
+    notes += [[combat.full_name, note] for combat in book.combats.values() for note in combat.spec.notes]
+    leaders: Rows = [["Leader", "Also written", "Figures"]]
+    for unit in book.vocabulary.units.values():
+        figures = ", ".join(f"{name} {_cell(figure)}" for name, figure in unit.figures.items())
+        leaders += [[unit.name, ", ".join(unit.spec.also), figures]] if unit.leader else []
+    tables: list[tuple[str, Grid]] = [
+        ("Combats", combats_table(book)),
+        ("Units", units_table(book)),
+        ("Leaders", leaders),
+        ("Words", words_table(book)),
+        ("Rules", rules_table(book)),
+    ]
+    for name, rows in book.tables.items():
+        spec = book.file.table[name]
+        basis = "" if spec.basis == "printed" else f", {spec.basis}"
+        tables.append((f"{spec.title or capital(name)} ({book.name}.{name}{basis})", rows))
+    return [(title, rows) for title, rows in [*tables, ("Notes", notes)] if len(rows) > 1]
+
+
+def combats_table(book: Rulebook) -> Rows:
+    rows: Rows = [["Combat", "How it is settled", "Basis", "Outcomes", "Quantities", "Fight"]]
+    for combat in book.combats.values():
+        outcomes = ", ".join([*combat.result_names, *combat.outcomes])
+        told = [combat.spec.help or combat.title, combat.spec.basis, outcomes, ", ".join(combat.quantities)]
+        rows.append([combat.full_name, *told, "yes" if combat.loses else "no"])
+    return rows
+
+
 def units_table(book: Rulebook) -> Rows:
     units = [unit for unit in book.vocabulary.units.values() if not unit.leader]
     figures = list(dict.fromkeys(name for unit in units for name in unit.figures))
@@ -36,7 +75,7 @@ def units_table(book: Rulebook) -> Rows:
         "traits": [", ".join(unit.spec.traits) for unit in units],
     }
     columns |= {name: cells for name, cells in texts.items() if any(cells)}
-    return [[_capital(name) for name in columns], *map(list, zip(*columns.values(), strict=True))]
+    return [[capital(name) for name in columns], *map(list, zip(*columns.values(), strict=True))]
 
 
 def exceptions_of(unit: Unit) -> str:
@@ -47,7 +86,7 @@ def words_table(book: Rulebook) -> Rows:
     rows: Rows = [["Word", "Goes on", "Takes", "Also written", "Meaning"]]
     for name, word in book.vocabulary.words.items():
         home = "situation" if name in book.vocabulary.situation else "side"
-        rows.append([name, home, takes(word), ", ".join(word.also), word.help or _capital(word.inert)])
+        rows.append([name, home, takes(word), ", ".join(word.also), word.help or capital(word.inert)])
     return rows
 
 
@@ -112,7 +151,3 @@ def _arithmetic(source: object) -> str:
 
 def _cell(figure: Number | str) -> Cell:
     return figure if isinstance(figure, str) else plain(figure)
-
-
-def _capital(text: str) -> str:
-    return text[:1].upper() + text[1:]

@@ -18,7 +18,7 @@ from warsheet.rules.names import Glossary
 from warsheet.rules.scopes import Known, before, full
 from warsheet.rules.vocabulary import ROLES, WORKING_NAMES, Vocabulary, check_name, exact, noting
 
-_GAME_NAME = re.compile(r"\w[\w -]{0,39}")
+GAME_NAME = re.compile(r"\w[\w -]{0,39}")
 
 
 @dataclass
@@ -49,7 +49,7 @@ def build(file: schema.File, document: Document, changes: Changes) -> Rulebook:
             raise LimitError(
                 f"{document.source} is past the limit of {MAX_RULES:,} of {section}; cut it down."
             )
-    if not _GAME_NAME.fullmatch(file.name):
+    if not GAME_NAME.fullmatch(file.name):
         document.fault(("name",), 'give a short name of letters and digits, such as "skirmish".')
     book = Rulebook(file, document.text, Vocabulary(file, document))
     if not document.faults:

@@ -7,7 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from warsheet.core.cells import Grid, show
 from warsheet.core.errors import InputError
-from warsheet.core.words import listing, quote, squash
+from warsheet.core.words import capital, listing, phrase, quote, squash
 from warsheet.dice.distribution import Distribution
 from warsheet.rules import schema
 from warsheet.rules.expressions import Expression, Read, Who
@@ -59,7 +59,11 @@ class Rule(Generic[Spec]):
 
     @property
     def text(self) -> str:
-        return self.spec.text or self.id[:1].upper() + self.id[1:]
+        return self.spec.text or capital(self.id)
+
+    @property
+    def citation(self) -> str:
+        return f"{phrase(self.text)} [{self.id}]" if self.spec.text else self.id
 
     @property
     def names(self) -> set[str]:
@@ -109,6 +113,11 @@ class Rulebook:
             for spelling in (name, *word.also):
                 fields.add(spelling, name)
         return fields
+
+    @cached_property
+    def roles(self) -> frozenset[str]:
+        """Every name for a side, in any of its combats."""
+        return frozenset(ROLES).union(*(spec.roles for spec in self.file.combat.values()))
 
     @property
     def figure_bits(self) -> int:
@@ -209,21 +218,24 @@ class Combat:
                         names |= {name for s in selectors for name in s.names() if rule.section != "refuse"}
         names = self.book.behind(names)
         names |= {name for name, word in vocabulary.words.items() if names.intersection(word.brings)}
-        sets = {vocabulary.words[name].set for name in names if name in vocabulary.words} - {""}
+        # A set is offered with its usual word; and whole, if a rule asks for the usual word.
+        chosen = [word for name, word in vocabulary.words.items() if name in names and word.set]
+        for name, word in vocabulary.words.items():
+            if any(
+                word.set == other.set and (other.default or word.default or word.inert) for other in chosen
+            ):
+                names.add(name)
+        names |= {PRINTED_ONLY} if self.assumed else set()
+        asked = role == "situation"
         return [
-            name
-            for name, word in vocabulary.words.items()
-            if (name in vocabulary.situation) == (role == "situation")
-            if name in names
-            or (word.set in sets and word.inert)
-            or (word.set in sets and word.default)
-            or (name == PRINTED_ONLY and self.assumed)
+            name for name in vocabulary.words if name in names and (name in vocabulary.situation) == asked
         ]
 
     def _may_be_for(self, rule: Rule[Any], role: str) -> bool:
-        every = {*ROLES, *(name for spec in self.book.file.combat.values() for name in spec.roles)}
         mine = set(self.roles_of(role))
-        return all(clause.holds(mine) for clause in rule.me.clauses if every.issuperset(clause.names))
+        return all(
+            clause.holds(mine) for clause in rule.me.clauses if self.book.roles.issuperset(clause.names)
+        )
 
     def roles_of(self, role: str) -> list[str]:
         """A side's role, and this combat's own name for it."""

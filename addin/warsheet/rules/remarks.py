@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from warsheet.core.words import listing
+from warsheet.core.words import listing, phrase
 from warsheet.rules.descriptions import spelt
 from warsheet.rules.ledger import Basis, Entry, Fate
 from warsheet.rules.model import Combat, Rule, Rulebook
 from warsheet.rules.selectors import Clause
 from warsheet.rules.totals import Account, Meeting
-from warsheet.rules.vocabulary import PRINTED_ONLY
+from warsheet.rules.vocabulary import PRINTED_ONLY, ROLES
 
 Remark = tuple[Fate, str, Rule[Any] | None]
 
@@ -53,7 +53,7 @@ def _remark(combat: Combat, word: str, me: Account, foe: Account) -> Remark:
         return Fate.ELSEWHERE, "assumed modifiers are left out", None
     for strike, cancel in me.strikes:
         if word in strike.words:
-            return Fate.CANCELLED, cancel.text, cancel
+            return Fate.CANCELLED, cancel.citation, cancel
     situation = word in book.vocabulary.situation
 
     def uses(rule: Rule[Any], owner: Account) -> bool:
@@ -67,10 +67,10 @@ def _remark(combat: Combat, word: str, me: Account, foe: Account) -> Remark:
     for owner in (me, foe):
         for rule in [*owner.cancels, *book.each(owner.active & after_ledger)]:
             if uses(rule, owner):
-                return Fate.ELSEWHERE, rule.text, rule
+                return Fate.ELSEWHERE, phrase(rule.text), rule
     endings = {name for ending in combat.endings for name in ending.names}
     if word in book.behind(endings | {combat.track, combat.pool, combat.targets}):
-        return Fate.ELSEWHERE, _phrase(spec.help) or "it bears on the outcome", None
+        return Fate.ELSEWHERE, phrase(spec.help) or "it bears on the outcome", None
     misses: list[tuple[int, str, Rule[Any]]] = []
     for rule in combat.rules("line", "group", "cancel", "die", "no_dice", "let", "refuse"):
         for owner, other in ((me, foe), (foe, me)):
@@ -78,13 +78,17 @@ def _remark(combat: Combat, word: str, me: Account, foe: Account) -> Remark:
             if failing and all(
                 clause.negated and word in book.behind(set(clause.names)) for _, clause in failing
             ):
-                return Fate.ELSEWHERE, _phrase(spec.help) or f"rules out {rule.text!r}", rule
+                return (
+                    Fate.ELSEWHERE,
+                    phrase(spec.help) if rule.section == "refuse" else f"rules out {rule.text!r}",
+                    rule,
+                )
             if rule.section != "refuse" and uses(rule, owner):
                 misses.append((len(failing), _why_not(combat, rule, failing, owner is me), rule))
     if spec.brings:
         return Fate.ELSEWHERE, f"brings {listing(spec.brings, 'and')}", None
     if not misses:
-        return Fate.NO_EFFECT, f"no rule for {_phrase(combat.title)} changes with it", None
+        return Fate.NO_EFFECT, "no rule here changes with it", None
     # The rule that came nearest to applying says best what is lacking.
     _, reason, rule = min(misses, key=lambda miss: miss[0])
     return Fate.NO_EFFECT, reason, rule
@@ -101,24 +105,31 @@ def _failing(rule: Rule[Any], me: Account, foe: Account) -> list[tuple[str, Clau
 
 
 def _why_not(combat: Combat, rule: Rule[Any], failing: list[tuple[str, Clause]], own: bool) -> str:
+    """`own`: the rule would be in the ledger of the word's side."""
     if rule.bit & combat.book.off:
         return "turned off by a house rule"
     if not failing:
         return rule.spec.otherwise or f"{rule.text!r} does not apply here"
-    part, clause = failing[0]
-    words = combat.book.vocabulary.words
-    if part == "when" or all(name in combat.book.vocabulary.situation for name in clause.names):
-        link = "in"
-    elif (part == "foe") == own:
-        link = "against"
-    else:
-        link = "with" if all(name in words for name in clause.names) else "for"
-    names = listing(clause.names)
-    if link == "in":
-        return f"{'not if' if clause.negated else 'only if'} the situation is {names}"
-    return f"{'not' if clause.negated else 'only'} {link} {names}"
+    part, (names, negated) = failing[0]
+    vocabulary = combat.book.vocabulary
+    only = "not" if negated else "only"
+    if vocabulary.situation.issuperset(name.partition("=")[0] for name in names):
+        return f"{only} if the situation is {listing(names)}"
+    mine = (part == "foe") != own
+    if combat.book.roles.issuperset(names):
+        fitting = [role for role in ROLES if set(names).isdisjoint(combat.roles_of(role)) == negated]
+        if not fitting:
+            return f"it plays no part in {phrase(combat.title)}"
+        role = fitting[0] if mine else ROLES[1 - ROLES.index(fitting[0])]
+        return f"only for the {combat.roles_of(role)[-1]}"
+    link = "against" if not mine else "with" if all(name in vocabulary.words for name in names) else "for"
+    elsewhere = combat.book.roles.difference(*map(combat.roles_of, ROLES))
+    return (
+        f"{only} {link} {listing([_plainly(combat.book, name) for name in names if name not in elsewhere])}"
+    )
 
 
-def _phrase(sentence: str) -> str:
-    sentence = sentence.removesuffix(".")
-    return sentence if sentence[1:2].isupper() else sentence[:1].lower() + sentence[1:]
+def _plainly(book: Rulebook, name: str) -> str:
+    """A trait that only a few units have is better told by naming them."""
+    units = [unit.name for unit in book.vocabulary.units.values() if name in unit.spec.traits]
+    return listing(units) if 0 < len(units) <= 4 else name

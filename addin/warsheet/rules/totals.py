@@ -164,7 +164,7 @@ def _entries(combat: Combat, rule: Rule[Any], me: Account, foe: Account) -> list
     if rule.bit & combat.book.off:
         fate, reason = Fate.LEFT_OUT, "turned off by a house rule"
     elif cancel:
-        fate, reason = Fate.CANCELLED, cancel.text
+        fate, reason = Fate.CANCELLED, cancel.citation
     else:
         fate, reason = Fate.LEFT_OUT, "assumed, and the situation says printed only"
     try:
