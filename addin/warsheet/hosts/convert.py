@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from warsheet.core.cells import CellError
 from warsheet.core.errors import InputError
 from warsheet.hosts.excel import project
 from warsheet.hosts.freezing import Formula, Freezer, read_formulas
@@ -52,7 +51,7 @@ def convert(data: bytes, host: str) -> bytes:
 def has_unbound_calls(data: bytes, name: str) -> bool:
     """Whether the workbook was saved by a program that did not know the WG_ functions."""
     formulas = read_formulas(Package(data, name))
-    return any(formula.saved == CellError("#NAME?") and find_calls(formula.text) for formula in formulas)
+    return any(formula.saved == "#NAME?" and find_calls(formula.text) for formula in formulas)
 
 
 def _respell(package: Package, prefix: str) -> int:

@@ -4,15 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from warsheet.core.cells import Cell
 from warsheet.core.errors import FileError
 from warsheet.core.words import quote
-from warsheet.xlsx.addresses import Box, address, column_letters, read_box
-from warsheet.xlsx.cells import read_cells
+from warsheet.xlsx.addresses import Box, column_letters, read_box
 from warsheet.xlsx.formulas import rewrite_formulas
 from warsheet.xlsx.guards import Element, parse_xml, serialise
-from warsheet.xlsx.markup import attributes, sheet_text
-from warsheet.xlsx.outline import read_outline, read_strings
+from warsheet.xlsx.markup import CELL, attributes, sheet_text, unescape
+from warsheet.xlsx.outline import read_outline
 from warsheet.xlsx.package import Package, SheetEntry
 from warsheet.xlsx.spelling import find_calls
 
@@ -35,30 +33,30 @@ _HOLDERS = (
 
 
 class Formula(NamedTuple):
+    """`saved` is its value as the file spells it, if it has one."""
+
     sheet: str
     cell: str
     text: str
-    saved: Cell
+    saved: str | None
     options: dict[str, str]
 
 
 def read_formulas(package: Package) -> Iterator[Formula]:
-    """Each formula of each cell; a cell that shares one is given its first cell's text."""
-    strings = read_strings(package)
+    """The formula of each cell; a cell that shares one is given its first cell's text."""
     for sheet in package.worksheets():
         shared: dict[str | None, str] = {}
-        try:
-            for row, column, saved, text, options, _ in read_cells(
-                sheet_text(package, sheet.part), strings, False
-            ):
-                group = attributes(options).get("si")
-                if text and group:
-                    shared[group] = text
-                if text is not None and (text := text or shared.get(group)):
-                    yield Formula(sheet.name, address(row, column), text, saved, attributes(options))
-        except (ValueError, LookupError):
-            damaged = package.describe(sheet.part)
-            raise FileError(f"{damaged} has a damaged value; open it in Excel and save it again.") from None
+        for cell in CELL.finditer(sheet_text(package, sheet.part)):
+            letters, row, own, element, options, text, value, _ = cell.groups()
+            if not element:
+                continue
+            group = attributes(options).get("si")
+            if text and group:
+                shared[group] = text
+            if text := text or shared.get(group):
+                is_empty_text = attributes(own).get("t") == "str" and "<v" in cell[0]
+                saved = value or ("" if is_empty_text else None)
+                yield Formula(sheet.name, letters + row, unescape(text), saved, attributes(options))
 
 
 def _drop(element: Element) -> None:
