@@ -7,6 +7,7 @@ import pytest
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.formula import ArrayFormula
 
+import warsheet
 from warsheet.core.cells import CellError
 from warsheet.functions.catalogue import CATALOGUE
 from warsheet.functions.examples import literal
@@ -38,6 +39,37 @@ TABLE = Cells([["d6", "1:1", "2:1"], ["1-3", "AR", "EX"], ["4-6", "EX", 'Ω "out
 TIMES = Cells([["d6", 61 / 1440, 181 / 1440], ["1-6", "AR", "DE"]])
 CHECKLIST = Cells([["Hill", 1, True], ["Wall", 2, False], ["Wood", 4, None], ["Wounds", -8, 2], [None] * 3])
 RISK = ("risk", "armies=1", "armies=1")
+# Empty rows below, as a sheet leaves for more.
+HOUSE_RULES = Cells([["risk", None], ["attacker dice", 1], ["new: war cry", 1], [None, None], [None, None]])
+OWN_RULEBOOK = """duel
+# Quotes, signs like ± and empty lines must all arrive as they are.
+format = 1
+name = "duel"
+title = "Duel"
+revision = 7
+
+[words]
+veteran = { help = "+2." }
+friends = { kind = "number", most = 9, help = "+1 each." }
+[units]
+Sword = { figures = { points = 6 } }
+[combat.melee]
+title = "Melee"
+kind = "opposed"
+dice = "d4"
+[[line]]
+id = "veteran"
+me = "veteran"
+value = 2
+[[line]]
+id = "friends"
+me = "friends"
+value = 1
+times = "me.friends"
+"""
+DUEL = Cells([[line or None] for line in OWN_RULEBOOK.splitlines()])
+TICKED = Cells([["Sword", True], ["veteran", False], ["friends", 3], [None, None]])
+ROSTER = Cells([["Qty", "Unit"], [2, "Sword"], [None, None], [3, "Sword, veteran"], [None, None]])
 
 CASES = [
     Case("text", "WG_MEAN", ("2d6+1",), 8),
@@ -84,6 +116,35 @@ CASES = [
     Case("a table of text and numbers", "WG_DIST", ("d2",), 0.5, (3, 3)),
     Case("a large table", "WG_DIST", ("d5000",), 1 / 5000, (5001, 3)),
     Case("the reason for an error", "WG_WHY", ("WG_CHANCE", "2d6", cell(None)), "test is blank; fill it in."),
+    # A die plus 1 beats a die in 21 throws of 36.
+    Case("house rules", "WG_ODDS", (HOUSE_RULES, "armies=3, war cry", "armies=1", "", "win"), 21 / 36),
+    Case("a house rule mistyped", "WG_TOTAL", (Cells([["risk", None], ["dise", 1]]), *RISK[1:]), VALUE),
+    Case("an error in the rules", "WG_TOTAL", (Cells([["risk", None], ["dice", REF]]), *RISK[1:]), REF),
+    Case("a rulebook in cells", "WG_ODDS", (DUEL, "Sword, veteran", "Sword", SKIPPED, "win"), 13 / 16),
+    Case("its revision", "WG_VERSION", (DUEL,), 7),
+    Case("a side as a checklist", "WG_TOTAL", (DUEL, TICKED, "Sword"), 3),
+    Case(
+        "a side as a row", "WG_TOTAL", (DUEL, Cells([["Sword", None, "veteran", "friends", 2]]), "Sword"), 4
+    ),
+    Case("an error in a side", "WG_TOTAL", (DUEL, Cells([["Sword", NUM]]), "Sword"), NUM),
+    Case("an unknown word", "WG_TOTAL", (DUEL, "Sword, vetran", "Sword"), VALUE),
+    Case("a blank outcome", "WG_ODDS", (*RISK, "", cell(None)), NA),
+    Case("a column of outcomes", "WG_ODDS", (*RISK, "", Cells([["win"], ["lose"]])), [[15 / 36], [21 / 36]]),
+    Case(
+        "a grid of matchups",
+        "WG_MATCHUPS",
+        (
+            DUEL,
+            Cells([["Sword", None], ["Sword", "veteran"]]),
+            Cells([["Sword", "Sword, friends=1"]]),
+            "",
+            "win",
+        ),
+        [[6 / 16, 3 / 16], [13 / 16, 10 / 16]],
+    ),
+    Case("a roster with empty rows", "WG_ARMY", (DUEL, ROSTER, "points"), 30),
+    Case("a rulebook's table by name", "WG_CHECK", ("hexwar.land",), "OK"),
+    Case("no argument at all", "WG_VERSION", (), warsheet.__version__),
     *(
         Case(f"{name}'s example {number}", name, example.arguments, example.gives, example.at)
         for name, function in CATALOGUE.items()
