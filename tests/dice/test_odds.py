@@ -30,7 +30,9 @@ def test_tests_as_players_write_them(test, passing):
     assert wg_chance("2d6", test) == sum(a + b in passing for a, b in THROWS) / 36
 
 
-@pytest.mark.parametrize("test", ["eight", ">=", "8 9", 7.5, "7.5", True, "3<", ">3,5", "4 or better"])
+@pytest.mark.parametrize(
+    "test", ["eight", ">=", "8 9", 7.5, "7.5", True, "3<", ">3,5", "4 or better", ">=3, <=5"]
+)
 def test_an_unclear_test_is_an_error(test):
     with pytest.raises(InputError, match="write it like"):
         wg_chance("2d6", test)

@@ -120,8 +120,9 @@ def test_a_heading_turned_into_a_time_is_read_back(cell, typed):
     assert wg_crt_column(table("1:20", cell), 99, 1) == typed
 
 
-def test_half_signs():
-    assert wg_crt_column(table("1:1", "1½:1", "2:1"), 3, 2) == "1½:1"
+@pytest.mark.parametrize("heading", ["1½:1", "1 ½:1", "1 1/2:1"])
+def test_half_signs(heading):
+    assert wg_crt_column(table("1:1", heading, "2:1"), [14, 15], 10) == [["1:1"], [heading]]
 
 
 def test_below_the_first_column_may_be_forbidden():

@@ -14,6 +14,14 @@ BODY = [["1-2", "AE", "AR", "EX", "DR"], ["3-4", "AR", "EX", "DR", "DE"], ["5-6"
 CLEAN = [HEAD, *BODY]
 SINGLE = [[roll, *BODY[(roll - 1) // 2][1:]] for roll in range(1, 7)]
 LISTED = [[HEAD[at], row[0], row[at]] for at in range(1, 5) for row in BODY]
+INSIDE_OUT = [
+    ["Result", *HEAD[1:]],
+    ["AE", "1-2", None, "-", None],
+    ["AR", "3-4", "1-2", "-", None],
+    ["EX", "5-6", "3-4", "1-2", None],
+    ["DR", None, "5-6", "3-4", "1-2"],
+    ["DE", None, None, "5-6", "3-6"],
+]
 STRENGTHS = [(1, 2), (1, 1), (2, 1), (3, 1)]
 
 
@@ -85,6 +93,17 @@ PASTES = {
     "times from a CSV file": headed("01:02", "1:01:00", "2:01:00 AM", "03:01"),
     "percentages": headed("<100%", "100-199%", "200–299 %", "300%+"),
     "percentages that became numbers": headed("<100%", 1, 2.0, "≥300%"),
+    "section number over a blank corner": [["D8. Combat"], [None, *HEAD[1:]], *BODY],
+    "numbered columns": [["Column", 1, 2, 3, 4], *CLEAN],
+    "numbered rows": [[number, *row] for number, row in zip(["#", 1, 2, 3], CLEAN, strict=True)],
+    "from and to": [["From", "To", *HEAD[1:]], *([int(row[0][0]), row[0][2], *row[1:]] for row in BODY)],
+    "names that look like from and to": [[None, "Low", "High", "Higher", "Highest"], *CLEAN],
+    "rolls in the cells": INSIDE_OUT,
+    "rolls in the cells, on its side": [["Combat"], *turned(INSIDE_OUT)],
+    "three columns, from and to": [
+        ["Odds", "Min roll", "Max roll", "Result"],
+        *([odds, int(rolls[0]), int(rolls[2]), result] for odds, rolls, result in LISTED),
+    ],
     "three columns": [["odds", "dice", "result"], *LISTED],
     "three columns, subheading": [["Odds", "Roll", "Result"], [None, "(one die)", None], *LISTED],
     "three columns, no heading": LISTED,
@@ -171,6 +190,25 @@ def test_numbers_on_both_edges_are_read_upright_unless_the_dice_say_otherwise():
     assert wg_crt(numbered("d6", range(1, 7), range(-2, 3)), 2, 0, 5) == "2|5"
 
 
+def test_a_label_over_the_top_row_puts_the_rolls_there():
+    square = numbered("Strength", range(1, 7), range(1, 7))
+    assert wg_crt([[None, "Die roll"], *square], 2, 0, 5) == "2|5"
+    assert wg_crt([[None, "Roll one die and read across"], *square], 2, 0, 5) == "5|2"
+    assert wg_crt(numbered("Strength \\ Die", range(1, 7), range(1, 7)), 2, 0, 5) == "2|5"
+    assert wg_crt(numbered("Die \\ Strength", range(1, 7), range(1, 7)), 2, 0, 5) == "5|2"
+    assert wg_crt([[None, "2d6"], *numbered("Lead", range(-2, 3), range(2, 13))], 2, 0, 5) == "5|2"
+
+
+def test_hits_down_the_side_are_results_where_the_cells_hold_rolls():
+    cells = [["1:1", "2:1"], ["11-42", "11-26"], ["43-66", "31-64"], [None, "65-66"]]
+    hits = [[label, *row] for label, row in zip(["Hits", 0, 1, 2], cells, strict=True)]
+    assert wg_crt(hits, 2, 1, [26, 31, 66]) == [[0], [1], [2]]
+
+
+def test_losses_that_look_like_rolls_stay_results():
+    assert wg_crt([[None, "1:1", "2:1"], ["1-3", "0-1", "1-2"], ["4-6", "2-3", "3-4"]], 2, 1, 4) == "3-4"
+
+
 @pytest.mark.parametrize("corner", ["Difference", None, "Roll"])
 def test_numbers_on_both_edges_that_leave_doubt_ask_which_are_the_rolls(corner):
     table = numbered(corner, range(1, 7), range(-2, 3))
@@ -213,6 +251,15 @@ def test_results_in_words_are_not_taken_for_notes():
         (headed("1:2", None, "2:1", "3:1"), "heading in row 1, column 3, blank"),
         (headed("1:2", "1:1", "1:1", "3:1"), "overlaps the heading '1:1'"),
         (headed(0.5, 1, 1.5, 2), "columns=difference"),
+        (headed("12-10", "9-7", "6-4", "3-1"), "columns=difference"),
+        (headed(4 / 3, 2, 0, 0.5), "column 2, '1.33333333333333', looks like a pair"),
+        (headed("50%", "100%", "500%", "1,000%"), "heading in row 1, column 5"),
+        ([["Odds", 1, 2, 3, 4], *BODY], "columns=odds"),
+        ([["Die / %", "0-49", "50-99", "100-199", "200+"], *BODY], "columns=percent"),
+        ([["Roll", "Less", *HEAD[2:]], *([row[0], "AE", *row[2:]] for row in BODY)], "column 2, 'Less'"),
+        ([HEAD, BODY[0], [None, None, None, None, "R"], *BODY[1:]], "roll in row 3, column 1, blank"),
+        ([HEAD, ["1-2", "AE", '"', "EX", "DR"], *BODY[1:]], "gap"),
+        ([["Odds", "Roll", "Own result", "Enemy result"], *([*row, 1] for row in LISTED)], "second column"),
         (with_rolls(46024, 46085, 46148), "roll in row 2, column 1 was turned into a date"),
         (with_rolls("l-2", "3-4", "5-6"), "roll in row 2, column 1, 'l-2'"),
         (with_rolls("1-2", None, "5-6"), "roll in row 3, column 1, blank"),

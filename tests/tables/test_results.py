@@ -46,6 +46,12 @@ def test_odds_match_every_throw(results, drm):
         (rows("2d6+DRM", "≤4", "5+"), "", 6 / 36),
         (rows("d6 + d4", "≤2", "3+"), "", 1 / 24),
         (rows("2d6", "11-21", "22-66"), "", 7 / 36),
+        (rows("d6, d6", "11-21", "22-66"), "", 7 / 36),
+        (rows("Two D6", "≤4", "5+"), "", 6 / 36),
+        (rows("2 × d6", "≤4", "5+"), "", 6 / 36),
+        (rows("2W6", "1-4", "5-10", "11+"), "", 6 / 36),
+        (rows("Two dice", 2, "3-12"), "", 1 / 36),
+        (rows("2 dice", "11-21", "22-66"), "", 7 / 36),
         (rows("D10", 0, "1-9"), "", 1 / 10),
         (rows("d10 (0-9)", "-2-0", "1-12"), "", 1 / 10),
         (rows("Roll", 0, "1-9"), "dice=d10", 1 / 10),
@@ -64,6 +70,15 @@ def test_rows_that_leave_doubt_give_results_but_ask_for_dice_for_odds(rolls):
     assert wg_check(rows("Roll", *rolls)) == "OK"
     with pytest.raises(InputError, match="dice=2d6"):
         wg_crt_odds(rows("Roll", *rolls), 1, 1, "a")
+
+
+@pytest.mark.parametrize("corner", ["2d6, take the highest", "Red d6 - white d6", "d6 or 2d6", "2 dice"])
+def test_a_corner_that_says_more_than_its_dice_asks_for_them(corner):
+    table = rows(corner, "1-5", 6)
+    for pasted in (table, reading.read_table(table).grid):
+        assert wg_crt_odds(pasted, 1, 1, "b", 0, 0, "dice=2d6kh1") == 11 / 36
+        with pytest.raises(InputError, match="dice=2d6"):
+            wg_crt_odds(pasted, 1, 1, "b")
 
 
 def test_rows_headed_by_a_bare_sign_take_the_rest():

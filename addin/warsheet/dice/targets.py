@@ -39,7 +39,11 @@ def _parse(text: str) -> Target | None:
         if not bounds or part.rstrip("= ").endswith(("<", ">")) or (bounds.sign == "=" and bounds.first % 1):
             return None
         spans.append(bounds.span())
-    return _all_but(merged(spans)) if negation else merged(spans)
+    target = merged(spans)
+    # ">=3, <=5" is meant as 3 to 5, yet every roll is one or the other.
+    if target == (Span(-inf, inf),):
+        return None
+    return _all_but(target) if negation else target
 
 
 def _all_but(target: Target) -> Target:

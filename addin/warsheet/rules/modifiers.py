@@ -9,6 +9,7 @@ from warsheet.core.errors import InputError, MissingError
 from warsheet.core.limits import spend
 from warsheet.core.numbers import Number, parse_number
 from warsheet.core.words import name_key, quote, read_tick, squash, tidy
+from warsheet.dice.dates import looks_like_date
 from warsheet.rules.ledger import Entry, Policy, settle
 
 
@@ -31,8 +32,13 @@ _HEADINGS = {
 _ROLES = {name_key(word): role for role, words in _HEADINGS.items() for word in words.split()}
 # These head the names in one list and the values in the next.
 _EITHER = {name_key(word) for word in ("modifier", "mod", "factor", "effect", "shift")}
-_TOTAL = re.compile(r"(?:grand|sub|net)?-?(?:total|sum)(?:drm|modifiers?)?:?")
+# "Total modifier" and "Net DRM" add up the lines above them; "Total darkness" is a line.
+_MODIFIER = r"(?:die|roll|drms?|dms?|mod(?:ifier)?s?|bonus(?:es)?|factors?|shifts?|of|all|attacker|defender)"
+_TOTAL = re.compile(
+    rf"(?:grand|sub|net|final|{_MODIFIER})*(?:totals?|sum){_MODIFIER}*|(?:net|final|overall){_MODIFIER}+"
+)
 _COUNT = re.compile(r"x(\d{1,9})|(\d{1,9})x")
+_STARTS_AS_NUMBER = re.compile(r"[-+]?\d")
 _STEPS_PER_ROW = 25
 
 
@@ -48,7 +54,7 @@ def looks_like_modifiers(grid: Grid) -> bool:
     rows = [row for row in _without_margin(grid) if not all(map(is_blank, row))]
     if all(is_blank(cell) for row in rows for cell in row[1:]):
         return True
-    if len(rows) == 1 or any(_roles(row) for row in rows[:3] if _names_the_columns(row)):
+    if len(rows) == 1 or any(map(_names_the_columns, rows[:3])):
         return True
     named = sum(
         re.search(r"[^\W\d]", show(row[0])) is not None and not show(row[0])[0].isdigit() for row in rows
@@ -113,14 +119,18 @@ def _lines(grid: Grid) -> list[tuple[int, Line]]:
     rows = [(down, row) for down, row in rows if not all(map(is_blank, row[1:]))]
     roles = list(Line._fields)
     if rows and _is_heading(rows[0][1]):
-        roles = _roles(rows.pop(0)[1])
+        roles = _roles(rows.pop(0)[1], [row for _, row in rows])
     elif rows and all(_is_number(row[0]) for _, row in rows):
         raise InputError("The first column holds numbers, not names; select one column, or names and values.")
     lines = [
         (down, Line(**{role: cell for role, cell in zip(roles, row, strict=False) if role}))
         for down, row in rows
     ]
-    return [(down, line) for down, line in lines if not _TOTAL.fullmatch(squash(show(line.name)))]
+    return [
+        (down, line)
+        for down, line in lines
+        if not _TOTAL.fullmatch(re.sub(r"\W", "", squash(show(line.name)[:80])))
+    ]
 
 
 def _words(cell: Cell) -> list[str]:
@@ -128,7 +138,9 @@ def _words(cell: Cell) -> list[str]:
 
 
 def _heading_word(cell: Cell) -> bool:
-    return any(word in _ROLES or word in _EITHER for word in _words(cell) if word != "x")
+    """A mistyped value such as "+1 bonus" is no heading."""
+    named = any(word in _ROLES or word in _EITHER for word in _words(cell) if word != "x")
+    return named and not _STARTS_AS_NUMBER.match(squash(show(cell)))
 
 
 def _names_the_columns(row: Sequence[Cell]) -> bool:
@@ -137,34 +149,48 @@ def _names_the_columns(row: Sequence[Cell]) -> bool:
 
 def _is_heading(row: Sequence[Cell]) -> bool:
     """A first line whose value is mistyped must not pass for a heading."""
-    if any(map(_is_number, row)) or any(type(cell) is bool for cell in row):
+    if any(_is_number(cell) or type(cell) is bool for cell in row) or _STARTS_AS_NUMBER.match(
+        squash(show(row[1]))
+    ):
         return False
     named = "".join(_words(row[0]))
     worded_tick = len(row) > 2 and not is_blank(row[2]) and read_tick(row[2]) is None
     return named in _ROLES or named in _EITHER or _heading_word(row[1]) or worded_tick
 
 
-def _roles(heading: Sequence[Cell]) -> list[str]:
+def _roles(heading: Sequence[Cell], below: Grid) -> list[str]:
     """What each column holds: by its heading where that says so, otherwise by its place."""
     usual = [*Line._fields, *[""] * len(heading)][: len(heading)]
-    named = [_ROLES.get("".join(_words(cell))) for cell in heading]
-    # A list may well call its names "Rule" or "Type".
+    named = [_role(cell, [row[at] for row in below]) for at, cell in enumerate(heading)]
+    # A list may well call its names "Rule" or "Type", and describe them under "Effect".
     if "name" not in named and named[0] in ("", "group"):
         named[0] = "name"
+    named = ["" if role == "name" and "name" in named[:at] else role for at, role in enumerate(named)]
     claimed = [role for role in named if role]
+    in_place = all(role in (None, place) for role, place in zip(named[:3], usual, strict=False))
     if len(set(claimed)) < len(claimed):
+        if named[0] not in (None, "name"):
+            raise InputError("Two headings mean the same; use name, value, applies, group and limit.")
         return usual
-    for at, cell in enumerate(heading):
-        if named[at] is None and usual[at] in claimed and "".join(_words(cell)) in _EITHER:
-            named[at] = "name" if "value" in claimed else "value"
-        elif named[at] is None and usual[at] in claimed and not is_blank(cell):
+    for cell, role, place in zip(heading, named, usual, strict=True):
+        lost = not in_place and "applies" not in claimed and place not in ("name", "value")
+        if role is None and ((place in claimed and not is_blank(cell)) or lost):
             raise InputError(
                 f"The heading {quote(show(cell))} is unclear; use name, value, applies, group or limit."
             )
     return [
-        role if role is not None else "" if place in named else place
+        role if role is not None else "" if place in claimed else place
         for role, place in zip(named, usual, strict=True)
     ]
+
+
+def _role(heading: Cell, cells: list[Cell]) -> str | None:
+    """An empty text for a column to ignore, and None where the heading does not tell."""
+    word = "".join(_words(heading))
+    if word in _EITHER:
+        numbers = sum(map(_is_number, cells))
+        return "value" if numbers * 2 >= sum(not is_blank(cell) for cell in cells) else "name"
+    return "" if not word and all(map(is_blank, cells)) else _ROLES.get(word)
 
 
 def _amount(line: Line, place: str) -> Number:
@@ -173,6 +199,8 @@ def _amount(line: Line, place: str) -> Number:
         if count:
             raise MissingError(f"{place} has no value; fill it in.")
         return 0
+    if looks_like_date(line.value):
+        raise InputError(f"{place} has a value that the sheet turned into a date; type a number such as 0.5.")
     value = parse_number(line.value)
     if value is None:
         raise InputError(f"{place} has the value {quote(show(line.value))}; give a number.")

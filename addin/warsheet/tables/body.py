@@ -6,11 +6,12 @@ from warsheet.core.cells import Cell, show
 from warsheet.tables.headings import is_heading
 from warsheet.tables.results import result_key
 from warsheet.tables.rolls import is_roll, read_rolls
-from warsheet.tables.spots import HeadingRow, Layout, Sheet, Spot, filled, label_text
+from warsheet.tables.spots import HeadingRow, Layout, Sheet, Spot, filled, is_prose, label_text
 
 # The second kind is the rule under the headings of a table copied as plain text.
 _NO_RESULTS = re.compile(r"(?:grand |sub)?(?:total|sum|average|mean)s?:?|:?[-=_]{3,}:?")
 _WORD = re.compile(r"[^\W\d_]{3}")
+_CODE = re.compile(r"[A-Z][A-Za-z]?\d?\*?")
 
 
 def body_of(corners: list[Cell], names: list[str], tops: Sheet, below: Sheet) -> Layout | None:
@@ -42,12 +43,11 @@ def _is_lost(at: int, tops: Sheet, rows: Sheet, headed: list[int], known: set[st
         return True
     if headed[0] < at < headed[-1]:
         return any(character.isalnum() for cell in cells for character in show(cell))
+    beside = min(abs(tops[0][at].column - tops[0][other].column) for other in headed) == 1
+    if beside and sum(_CODE.fullmatch(show(cell)) is not None for cell in cells) == len(rows):
+        return True
     is_named = _WORD.search(title) and not re.search(r"\d", title)
-    return not is_named and sum(not _is_prose(cell) for cell in cells) * 2 > len(rows)
-
-
-def _is_prose(cell: Cell) -> bool:
-    return isinstance(cell, str) and len(cell) > 7 and sum(map(str.isalpha, cell)) > 5
+    return not is_named and sum(not is_prose(cell) for cell in cells) * 2 > len(rows)
 
 
 def _result_rows(below: Sheet, tops: Sheet, headed: list[int]) -> Sheet:
@@ -67,14 +67,16 @@ def _result_rows(below: Sheet, tops: Sheet, headed: list[int]) -> Sheet:
     for at, (row, cells) in enumerate(zip(below, results, strict=True)):
         new = [cell for cell in cells if result_key(cell) not in known]
         if not is_roll(row[0].cell):
-            wanted = full[at] and sum(map(_is_prose, new)) * 2 < len(cells)
+            # Between two rows, even one stray cell may be the second line of a result.
+            within = bool(rows) and at < last_full and row[0].cell is None
+            wanted = (full[at] or within) and sum(map(is_prose, new)) * 2 < len(cells)
         elif not rows or _follows(rows[-1][0], row[0]):
             wanted = True
         elif len(cells) == 1:
             # A key such as "-1, Defender in woods" starts like a row, but has words and only one cell.
-            wanted = not any(_is_prose(cell) or (at > last_full and _WORD.search(show(cell))) for cell in new)
+            wanted = not any(is_prose(cell) or (at > last_full and _WORD.search(show(cell))) for cell in new)
         else:
-            wanted = at <= last_full or sum(map(_is_prose, new)) * 2 < len(cells)
+            wanted = at <= last_full or sum(map(is_prose, new)) * 2 < len(cells)
         if wanted:
             rows.append(row)
             known.update(map(result_key, cells))

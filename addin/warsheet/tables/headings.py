@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from warsheet.core.cells import Cell, show
 from warsheet.core.numbers import Number, parse_number, simplest
-from warsheet.dice.dates import looks_like_date
+from warsheet.dice.dates import DATE_REMEDY, looks_like_date
 from warsheet.dice.spans import Bounds, parse_bounds
 from warsheet.tables.spots import Spot, TableError, label_text
 
@@ -18,7 +18,8 @@ _SIDE = r"(\d{1,6}(?:[.,]\d{1,6})?)"
 _RATIO = re.compile(rf"(\D*?){_SIDE} ?(:|-|/|to|vs?\.?) ?{_SIDE}(\D*)")
 _CLOCK = re.compile(r"(\d{1,3}):(\d\d)(?::00)?(?: ?([ap])m)?")
 _STOPWATCH = re.compile(r"(?:0?0:)?0?(\d):0(\d[.,]\d\d?)")
-_LIST = re.compile(r" ?(?:[,;/&]|or) ?(?=[-+\d])")
+# The comma of 1,000 makes no list.
+_LIST = re.compile(r" ?(?:[,;/&]|or) ?(?=[-+\d])(?!0\d)")
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d\d?(?!\d))")
 # A cell that shows 150% holds 1.5; no table is headed 20 times over, or stops at 20%.
 _MOST_TIMES_OVER = 20
@@ -110,19 +111,34 @@ def kind_of(cells: Sequence[Cell]) -> str:
     ranges = sorted(bounds[1:] for bounds in spans if bounds.sign == "to")
     falls = any(Fraction(pair[2].replace(",", ".")) > Fraction(pair[4].replace(",", ".")) for pair in pairs)
     overlaps = any(second[0] < first[1] or second[0] == first[0] for first, second in pairwise(ranges))
+    # 9-7, 6-4, 3-1 make odds, but more likely are ranges written backwards.
+    if falls and len(ranges) == len(texts) > 2 and all(b[0] - a[1] == 1 for a, b in pairwise(ranges)):
+        return ""
     # 1-2, 3-4, 5-6 are ranges; 1-2, 1-1, 2-1 cannot be.
     if pairs and (falls or overlaps or len(spans) < len(texts) or texts == ["1-1"]):
         return "odds" if len(pairs) == len(texts) else ""
     return "" if any(bounds.first % 1 and bounds.sign == "=" for bounds in spans) else "difference"
 
 
-def read_headings(spots: Sequence[Spot], kind: str) -> tuple[str, list[Heading]]:
-    """The kind of the headings, found out if it is not given, and each of them."""
-    kind = kind or kind_of([spot.cell for spot in spots])
-    if not kind:
-        dates = [spot.fault("heading", "") for spot in spots if looks_like_date(spot.cell)]
-        doubt = "could be odds, differences or percentages; write them all like 3:1 or 50%"
-        raise TableError([*dates, f"The headings {doubt}, or add an option such as columns=difference."])
+def _found_kind(spots: Sequence[Spot], says_ratio: bool) -> str:
+    kind = kind_of([spot.cell for spot in spots])
+    signed = any(_text(spot.cell).startswith(("-", "+")) for spot in spots)
+    if kind and not (kind == "difference" and says_ratio and not signed):
+        return kind
+    spoilt = [spot.fault("heading", "") for spot in spots if looks_like_date(spot.cell)]
+    spoilt += [
+        spot.fault("heading", f"looks like a pair such as -4/-3 that the sheet divided; {DATE_REMEDY}")
+        for spot in spots
+        if isinstance(spot.cell, float) and not is_heading(spot.cell)
+    ]
+    doubt = "could be odds, differences or percentages; write them all like 3:1 or 50%"
+    option = "columns=odds, columns=difference or columns=percent"
+    raise TableError([*spoilt, f"The headings {doubt}, or add the option {option}."])
+
+
+def read_headings(spots: Sequence[Spot], kind: str, says_ratio: bool) -> tuple[str, list[Heading]]:
+    """Their kind, found out if it is not given, and each heading. `says_ratio`: their row's name does."""
+    kind = kind or _found_kind(spots, says_ratio)
     numbers = [spot.cell for spot in spots if isinstance(spot.cell, int | float) and isfinite(spot.cell)]
     as_fractions = kind == "percent" and max(numbers, default=0) <= _MOST_TIMES_OVER
     read = {"odds": _as_odds, "difference": _as_difference, "percent": _as_percent}[kind]

@@ -6,9 +6,12 @@ from warsheet.core.cells import show
 from warsheet.core.limits import spend
 from warsheet.dice.spans import merged
 from warsheet.tables.body import body_of
+from warsheet.tables.dice import dice_in, dice_of_rows, names_only_rolls, names_rolls
 from warsheet.tables.headings import is_heading, kind_of, restored
+from warsheet.tables.inverted import find_inverted
 from warsheet.tables.listed import find_listed
-from warsheet.tables.rolls import dice_in, dice_of_rows, extent, is_roll, names_rolls, read_rolls
+from warsheet.tables.ranges import with_ranges_joined
+from warsheet.tables.rolls import extent, is_roll, read_rolls
 from warsheet.tables.spots import Layout, Sheet, Spot, TableError, filled, label_text
 
 # Left of the rolls there may be a caption down the side, or the names of the heading rows.
@@ -18,7 +21,8 @@ _ROWS_ABOVE = 40
 
 def find_layout(sheet: Sheet, rolls_run: str) -> Layout:
     """`rolls_run` is down, across, or empty to find out."""
-    if sheet and not rolls_run and (listed := find_listed(sheet)):
+    sheet = with_ranges_joined(sheet)
+    if sheet and not rolls_run and (listed := find_listed(sheet) or find_inverted(sheet)):
         return listed
     upright = None if rolls_run == "across" else _find_grid(sheet)
     if upright and (rolls_run or not _runs_across(upright)):
@@ -42,10 +46,12 @@ def _runs_across(layout: Layout) -> bool:
     top = [spot.cell for spot in layout.heading_rows[-1].headings]
     if not all(map(is_roll, top)) or kind_of(top) != "difference":
         return False
-    if kind_of(side) == "odds" and not dice_of_rows(side):
+    top_dice, side_dice = dice_of_rows(top), dice_of_rows(side)
+    if (kind_of(side) == "odds" and not side_dice) or (
+        _labelled_across(layout) and (top_dice or not side_dice)
+    ):
         return True
-    top_dice = dice_of_rows(top)
-    if not top_dice or dice_of_rows(side):
+    if not top_dice or side_dice:
         return False
     rows = read_rolls(side)
     spans = merged([span for row in rows for span in row or ()])
@@ -61,6 +67,13 @@ def _runs_across(layout: Layout) -> bool:
     )
 
 
+def _labelled_across(layout: Layout) -> bool:
+    """The word for the rolls stands over the top row, or after a backslash in the corner."""
+    halves = [show(corner).partition("\\") for corner in layout.corners]
+    over = [*layout.captions, *(top for _, _, top in halves)]
+    return any(map(names_only_rolls, over)) and not any(names_rolls(side) for side, _, _ in halves)
+
+
 def _find_grid(sheet: Sheet) -> Layout | None:
     for side in range(min(_SIDE_COLUMNS, len(sheet[0]) - 1) if sheet else 0):
         rolled = [is_roll(row[side].cell) for row in sheet]
@@ -70,8 +83,16 @@ def _find_grid(sheet: Sheet) -> Layout | None:
             rolled[top] = _plainly_odds(sheet[top + 1][side + 1 :])
         for first in range(1, min(len(sheet), _ROWS_ABOVE)):
             if rolled[first] and (layout := _grid_from(sheet, side, first, rolled)):
+                if _only_numbers_rows(sheet, side, first, layout):
+                    return _find_grid([row[side + 1 :] for row in sheet])
                 return layout
     return None
+
+
+def _only_numbers_rows(sheet: Sheet, side: int, first: int, layout: Layout) -> bool:
+    """Whether this column counts the rows, and the rolls are in the next."""
+    named = any(names_rolls(row[side + 1].cell) for row in sheet[:first])
+    return named and is_roll(sheet[first][side + 1].cell) and not any(map(names_rolls, layout.corners))
 
 
 def _plainly_odds(spots: Sequence[Spot]) -> bool:
@@ -97,12 +118,19 @@ def _grid_from(sheet: Sheet, side: int, first: int, rolled: list[bool]) -> Layou
     # One heading row may be much shorter than the others, as where mountains allow only low odds.
     near = range(max(tops[0] - 2, 0), first)
     tops = [at for at in near if at in tops or (not rolled[at] and _all_headings(above[at][side + 1 :]))]
+    last_top = tops[-1]
+    # Columns are often numbered above their odds.
+    if any(_plainly_odds(above[at][side + 1 :]) for at in tops):
+        tops = [at for at in tops if filled(above[at][side + 1 :]) != list(range(1, width + 1))]
     names = [show((filled(above[at][: side + 1]) or [None])[-1]) for at in tops]
     start = tops[0] if any(names) else max(tops[0] - 1, 0)
     corners = [cell for row in above[start:] for cell in filled(row[: side + 1])]
     corners += [cell for row in sheet[first:end] for cell in filled(row[:side])]
-    below = [row[side:] for row in sheet[tops[-1] + 1 :]]
-    return body_of(corners, names, [above[at][side:] for at in tops], below)
+    below = [row[side:] for row in sheet[last_top + 1 :]]
+    layout = body_of(corners, names, [above[at][side:] for at in tops], below)
+    if layout and tops[0]:
+        layout.captions = filled(above[tops[0] - 1][side + 1 :])
+    return layout
 
 
 def _heads(spots: Sequence[Spot], width: int) -> bool:

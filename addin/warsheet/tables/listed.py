@@ -3,13 +3,22 @@
 import re
 from itertools import dropwhile
 
+from warsheet.tables.dice import names_rolls
 from warsheet.tables.headings import is_heading, kind_of, restored
-from warsheet.tables.rolls import is_roll, names_rolls
-from warsheet.tables.spots import HeadingRow, Layout, Sheet, Spot, label_text
+from warsheet.tables.rolls import is_roll
+from warsheet.tables.spots import (
+    ROWS_OF_TITLES,
+    HeadingRow,
+    Layout,
+    Sheet,
+    Spot,
+    TableError,
+    is_prose,
+    label_text,
+)
 
 _COLUMN_WORD = re.compile(r"odds|ratio|col|diff|strength|factor|percent|heading|%")
 _RESULT_WORD = re.compile(r"result|outcome|effect")
-_ROWS_OF_TITLES = 20
 
 
 def find_listed(sheet: Sheet) -> Layout | None:
@@ -51,7 +60,7 @@ def _is_note(heading: Spot, roll: Spot, result: Spot) -> bool:
 
 def _by_names(sheet: Sheet) -> tuple[str, Sheet] | None:
     """A heading row that names the three columns may have them in any order, among others."""
-    for at, row in enumerate(sheet[:_ROWS_OF_TITLES]):
+    for at, row in enumerate(sheet[:ROWS_OF_TITLES]):
         texts = [label_text(spot.cell) for spot in row]
         if any(is_heading(spot.cell) for spot in row):
             continue
@@ -63,8 +72,20 @@ def _by_names(sheet: Sheet) -> tuple[str, Sheet] | None:
         if columns and rolls and results:
             lines = [[line[columns[0]], line[rolls[0]], line[results[0]]] for line in sheet[at + 1 :]]
             if any(is_heading(heading.cell) and is_roll(roll.cell) for heading, roll, _ in lines[:2]):
+                _refuse_seconds(row, sheet[at + 1 :], rolls, results)
                 return str(row[rolls[0]].cell), lines
     return None
+
+
+def _refuse_seconds(names: list[Spot], below: Sheet, rolls: list[int], results: list[int]) -> None:
+    """To read one of two columns of rolls or of results would be to read half the table."""
+    seconds = [at for at in rolls[1:] if at not in results and any(is_roll(row[at].cell) for row in below)]
+    seconds += [
+        at for at in results[1:] if not all(row[at].cell is None or is_prose(row[at].cell) for row in below)
+    ]
+    if seconds:
+        problem = "heads a second column of rolls or results; join the two in one column, or select one"
+        raise TableError([names[at].fault("heading", problem) for at in seconds])
 
 
 def _by_places(sheet: Sheet) -> tuple[str, Sheet] | None:

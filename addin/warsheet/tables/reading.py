@@ -15,17 +15,21 @@ from warsheet.dice.distribution import Distribution
 from warsheet.dice.notation import fresh_roll_of
 from warsheet.dice.spans import Span
 from warsheet.tables import slips
+from warsheet.tables.dice import choose_dice, dice_of_rows, names_rolls
 from warsheet.tables.headings import read_headings, restored
 from warsheet.tables.ladder import Ladder
 from warsheet.tables.layout import find_layout
 from warsheet.tables.options import Options, read_options
 from warsheet.tables.results import Column, Entries, result_key, with_misses
-from warsheet.tables.rolls import Rolls, Scale, choose_dice, dice_of_rows, extent, read_rolls
+from warsheet.tables.rolls import Rolls, Scale, extent, read_rolls
 from warsheet.tables.spots import HeadingRow, Layout, TableError, label_text, sheet_of
 from warsheet.tables.table import Headed, Table
 
 # A heading row's ladder, and which of the table's columns it heads.
 Heads = tuple[Ladder, list[int]]
+# These may repeat the cell above or the one beside, so they count as gaps.
+_DITTO = ('"', "''", "”", "“", "〃", "ditto")
+_NOT_DIFFERENCES = re.compile(r"\b(?:odds|ratio|percent(?:age)?)\b|(?<!d)%")
 
 
 def read_table(grid: Grid, options: str = "") -> Table:
@@ -98,7 +102,8 @@ def _heads(layout: Layout, options: Options) -> list[Heads]:
         # Among several heading rows, one may leave some columns out.
         places = sorted(own | unheaded)
         try:
-            kind, headings = read_headings([row.headings[at] for at in places], options.columns)
+            says_ratio = _NOT_DIFFERENCES.search(label_text(row.name)) is not None
+            kind, headings = read_headings([row.headings[at] for at in places], options.columns, says_ratio)
             heads.append((Ladder(kind, headings, options), places))
         except TableError as error:
             layout.faults += error.faults
@@ -162,6 +167,8 @@ def _entries(layout: Layout, rows: list[Rolls], roll: Distribution | None) -> li
 
 def _as_typed(result: Cell) -> Cell:
     """Losses typed as 1:2 become a time as headings do; a result such as 0.05 is left alone."""
+    if result in _DITTO:
+        return None
     if isinstance(result, float) and round(result, 4) != result:
         typed = restored(result)
         return typed if re.fullmatch(r"\d:\d", show(typed)) else result
@@ -185,7 +192,9 @@ def _reachable(scale: Scale, roll: Distribution | None, span: Span) -> Span | No
 def _tidy_copy(layout: Layout, dice: str) -> Grid:
     rolls = [spot.cell for spot in layout.rolls]
     implied = dice == dice_of_rows(rolls, layout.listed)
-    corner = "Roll" if not dice or (implied and "{" in dice) else dice
+    corner = "Roll" if implied and (not dice or "{" in dice) else dice
+    # Words that put the dice in doubt must stay, or the copy's rows would settle it.
+    corner = corner or ", ".join(show(cell) for cell in layout.corners if names_rolls(cell))
     tops = [[row.name or None, *(restored(top.cell) for top in row.headings)] for row in layout.heading_rows]
     if layout.listed:
         columns = zip(tops[0][1:], layout.columns, strict=True)

@@ -1,4 +1,4 @@
-"""The rolls that head a table's rows, and the dice that make them."""
+"""The rolls that head a table's rows."""
 
 import re
 from collections.abc import Sequence
@@ -6,37 +6,16 @@ from functools import lru_cache
 from math import inf, isfinite
 from typing import NamedTuple, TypeAlias
 
-from warsheet.core.cells import Cell, show
-from warsheet.core.words import squash, tidy
+from warsheet.core.cells import Cell
+from warsheet.core.words import squash
 from warsheet.dice.dates import looks_like_date
 from warsheet.dice.spans import Span, merged, parse_bounds
-from warsheet.tables.spots import Layout, label_text
+from warsheet.tables.spots import label_text
 
 Rolls: TypeAlias = tuple[Span, ...]
 
 _OR = re.compile(r"[,;/&](?= ?[-+\d])|or(?= ?[-+\d])")
 _ENDS_IN_ZERO = re.compile(r"([1-9]|\d\d)-(0|00)")
-_TERM = r"\d* ?d ?(?:\d+|%|f\b|\{[^{}]*\})(?:[kd][hl]\d*|ro?\d+|!)*"
-_DICE = re.compile(rf"(?<![^\W_]){_TERM}(?: ?[-+] ?(?:{_TERM}|\d+))*(?![^\W_])")
-_ROLL_WORD = re.compile(r"\b(?:roll(?:s|ed)?|die|dice|dieroll|dr|throw|score)\b")
-_ZERO_TO_NINE, _ZERO_TO_99 = "d{0..9}", "d{0..99}"
-_DICE_BY_ROWS: dict[tuple[float, float], str] = {
-    (1, 6): "d6",
-    (2, 12): "2d6",
-    (3, 18): "3d6",
-    (11, 66): "d66",
-    (0, 9): _ZERO_TO_NINE,
-    (1, 10): "d10",
-    (1, 100): "d100",
-    (0, 99): _ZERO_TO_99,
-}
-# What these names mean over such rows: 2d6 over 11 to 66 is read as tens and units.
-_SAME_DICE = {
-    "d66": ("2d6",),
-    _ZERO_TO_NINE: ("d10", "1d10"),
-    "d100": ("2d10",),
-    _ZERO_TO_99: ("d100", "1d100", "d%", "2d10"),
-}
 
 
 def is_roll(cell: Cell) -> bool:
@@ -75,40 +54,6 @@ def extent(rows: Sequence[Rolls | None]) -> Span:
     """From the least number that the rows name to the greatest."""
     ends = [end for row in rows for span in row or () for end in span if isfinite(end)]
     return Span(min(ends, default=inf), max(ends, default=-inf))
-
-
-def dice_of_rows(cells: Sequence[Cell], listed: bool = False) -> str:
-    """The dice, where the rows leave no doubt; otherwise an empty text."""
-    rows = read_rolls([cell for cell in cells if label_text(cell) not in ("-", "+")])
-    low, high = extent(rows)
-    ends = [end for row in rows for span in row or () for end in span]
-    # "1 or less" to "10 or more" suits a d6 with modifiers as well as it suits a d10.
-    if high in (9, 10) and not all(map(isfinite, ends)):
-        return ""
-    # A list often holds only the rolls that hit.
-    from_11 = low >= 11 and (listed or -inf in ends)
-    if from_11 and high == 66 and all(1 <= end % 10 <= 6 for end in ends if isfinite(end)):
-        return "d66"
-    return _DICE_BY_ROWS.get((low, high), "")
-
-
-def dice_in(corner: Cell) -> str:
-    """The dice named in a corner cell such as "Roll (2D6)"; otherwise an empty text."""
-    text = tidy(show(corner)[:200]).casefold()
-    match = _DICE.search(text)
-    if match and squash(match[0]) in _SAME_DICE[_ZERO_TO_NINE] and "0-9" in squash(text):
-        return _ZERO_TO_NINE
-    return squash(match[0]) if match else ""
-
-
-def names_rolls(cell: Cell) -> bool:
-    return bool(_ROLL_WORD.search(label_text(cell).replace("_", " ")) or dice_in(cell))
-
-
-def choose_dice(option: str, layout: Layout) -> str:
-    named = option or next(filter(None, map(dice_in, layout.corners)), "")
-    implied = dice_of_rows([spot.cell for spot in layout.rolls], layout.listed)
-    return implied if not named or squash(named) in _SAME_DICE.get(implied, ()) else named
 
 
 class Scale(NamedTuple):

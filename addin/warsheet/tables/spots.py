@@ -14,9 +14,11 @@ from warsheet.dice.dates import DATE_REMEDY, looks_like_date
 
 MAX_TABLE_CELLS = 50_000
 MAX_TABLE_COLUMNS = 1_000
+ROWS_OF_TITLES = 20
 _STEPS_PER_CELL = 20
 
 _FRACTIONS = str.maketrans({"½": ".5", "¼": ".25", "¾": ".75", "∶": ":"})
+_AND_A_HALF = re.compile(r"(?<=\d) (?:½|1/2(?!\d))")
 _FOOTNOTE = re.compile(r"(?<=\S) ?(?:[*†‡§#]+|\([^()]*\)|\[[^\[\]]*\])$")
 _RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LONGEST_LABEL = 80
@@ -55,7 +57,10 @@ class HeadingRow(NamedTuple):
 
 @dataclass
 class Layout:
-    """Each of `columns` pairs a place in `rolls` with a result. `listed` is the three-column form."""
+    """Each of `columns` pairs a place in `rolls` with a result. `listed` is the three-column form.
+
+    `corners` are the labels above and beside the rolls, and `captions` those above the headings.
+    """
 
     corners: list[Cell]
     heading_rows: list[HeadingRow]
@@ -63,6 +68,7 @@ class Layout:
     columns: list[list[tuple[int, Spot]]]
     listed: bool = False
     faults: list[str] = field(default_factory=list)
+    captions: list[Cell] = field(default_factory=list)
 
 
 def sheet_of(grid: Grid) -> Sheet:
@@ -89,6 +95,10 @@ def filled(spots: Iterable[Spot]) -> list[Cell]:
     return [spot.cell for spot in spots if spot.cell is not None]
 
 
+def is_prose(cell: Cell) -> bool:
+    return isinstance(cell, str) and len(cell) > 7 and sum(map(str.isalpha, cell)) > 5
+
+
 @lru_cache(maxsize=4096, typed=True)
 def label_text(cell: Cell) -> str:
     """A heading or roll in lower case, with plain signs and without a footnote mark."""
@@ -96,7 +106,7 @@ def label_text(cell: Cell) -> str:
     if len(text) > _LONGEST_LABEL:
         return ""
     # Tidying would turn 1½ into 11/2, and 6² into 62.
-    text = tidy(text.rstrip(_RAISED_DIGITS).translate(_FRACTIONS)).casefold()
+    text = tidy(_AND_A_HALF.sub("½", text).rstrip(_RAISED_DIGITS).translate(_FRACTIONS)).casefold()
     # For a test, "better" may be higher or lower; along a table's edge it is higher.
     text = text.replace("better", "more").replace("worse", "less")
     return re.sub(r"(?<![\d.])\.(?=\d)", "0.", _FOOTNOTE.sub("", text)).lstrip("'")
