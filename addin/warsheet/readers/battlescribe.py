@@ -65,6 +65,10 @@ class ScribedRoster:
         return sum(force.costs.get(cost, 0) for force in self.forces)
 
 
+def is_points(cost: str) -> bool:
+    return bool(_POINTS.fullmatch(cost))
+
+
 def roster_xml(data: bytes, name: str) -> bytes | None:
     """The XML in the file, or None if it is some other kind of file."""
     if not data.startswith(b"PK\x03\x04"):
@@ -101,7 +105,7 @@ def read_battlescribe(xml: bytes, name: str) -> ScribedRoster:
     # -1 is BattleScribe's "no limit".
     limits = {cost: most for cost, most in _costs(root, "costLimits", name).items() if most > 0}
     used = [cost for cost in costs if costs[cost] or any(force.costs.get(cost) for force in forces)]
-    used.sort(key=lambda cost: (not _POINTS.fullmatch(cost), -costs[cost]))
+    used.sort(key=lambda cost: (not is_points(cost), -costs[cost]))
     stated = {cost: costs[cost] for cost in used}
     return ScribedRoster(name, _name(root), _words(root.get("gameSystemName")), stated, limits, forces)
 

@@ -5,8 +5,9 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
-from warsheet.sheets.pages import BOX, Formula, Page
+from warsheet.sheets.pages import BOX, Formula, Page, Row
 from warsheet.sheets.styles import Style, Theme
 from warsheet.sheets.values import Values, shown, value_of
 
@@ -18,29 +19,52 @@ FOOT = 4
 PADDING = 2
 
 _LEADING = 1.25
+_EMPTY_ROW = 5
 _TALLEST = 409 * POINT
-# A page this much too long is shrunk, since its last lines would look lost on a sheet of their own.
-_SQUEEZE = 1.25
 # Spreadsheets round each row's height, and refit some.
 _SAFE = 0.96
 _NARROW_FONTS = ("Calibri", "Carlito")
-_EMS = (
-    dict.fromkeys(" .,:;'’|!iIjl", 0.25)
-    | dict.fromkeys('-()[]/"ftr', 0.35)
-    | dict.fromkeys("cksvxyz", 0.44)
-    | dict.fromkeys("mwMW%@…—", 0.85)
-    | {BOX: 0.92}
-)
+# Calibri's letters by their width in ems, rounded up.
+_LETTERS = {
+    0.24: " \xa0'’ijl",
+    0.27: ",.I:;",
+    0.34: "()-J[]f!t",
+    0.35: "r",
+    0.4: "/sz",
+    0.44: '"Lcx',
+    0.48: "FSkvy?Zag",
+    0.5: "#*+<=>ETY_e",
+    0.52: "0123456789KPX",
+    0.58: "BRAV",
+    0.72: "GHNUOQ&%w",
+    0.8: "m",
+    0.9: "M@W…—",
+    0.92: BOX,
+}
+_EMS = {letter: ems for ems, letters in _LETTERS.items() for letter in letters}
+# Rows are stretched until this share of the paper is filled.
+_WELL_FILLED = 0.95
 
 
 @dataclass(frozen=True)
 class Layout:
-    """`parts` holds the rows on each sheet of paper. `fill` is the share of the last that they take."""
+    """`parts` holds the rows on each sheet of paper. `fill` is the share of the last that they take.
+
+    `least` is the height of each row before its text is counted.
+    """
 
     widths: Sequence[float]
     heights: Sequence[float]
+    least: Sequence[float]
     parts: Sequence[Sequence[int]]
     fill: float
+
+
+class _Measured(NamedTuple):
+    widths: list[float]
+    heights: list[float]
+    room: float
+    used: float
 
 
 def printable(page: Page, theme: Theme, paper: str) -> tuple[float, float]:
@@ -51,14 +75,35 @@ def printable(page: Page, theme: Theme, paper: str) -> tuple[float, float]:
 def lay_out(page: Page, theme: Theme, paper: str, values: Values, pdf: bool = False) -> Layout:
     across, down = printable(page, theme, paper)
     if not page.printed:
-        return Layout([*page.widths, *page.beside], [], [], 0)
-    stretch = max(1, across / sum(page.widths))
-    widths = [*(width * stretch for width in page.widths), *page.beside]
-    heights = _heights(page, theme, widths, values, len(page.widths) if pdf else len(widths))
+        return Layout([*page.widths, *page.beside], [], [], [], 0)
     rows = [number for number in range(1, page.next_row) if _is_shown(page, number, values, pdf)]
-    room = down * max(1, sum(page.widths) / across)
-    parts = _paginate(page, rows, heights, room)
-    return Layout(widths, heights, parts, sum(heights[number - 1] for number in parts[-1]) / room)
+
+    def measure(scale: float) -> _Measured:
+        """The page drawn this much larger than the paper, to be printed smaller."""
+        widths = [*(width * scale * across / sum(page.widths) for width in page.widths), *page.beside]
+        heights = _heights(page, theme, widths, values, len(page.widths) if pdf else len(widths))
+        return _Measured(widths, heights, down * scale, sum(heights[number - 1] for number in rows))
+
+    scale = max(1, sum(page.widths) / across)
+    widths, heights, room, used = measure(scale)
+    whole = not any(page.row(number).new_page for number in rows[1:])
+    if whole and room < used < 2 * room:
+        tries = (measure(scale * percent / 100) for percent in range(102, round(100 * page.squeeze) + 2, 3))
+        widths, heights, room, used = next(
+            (tried for tried in tries if tried.used <= tried.room), measure(scale)
+        )
+    share = min(
+        1, max(0, room * _WELL_FILLED - used) / (sum(page.row(number).stretch for number in rows) or 1)
+    )
+    least = [_least_height(row, theme) + row.stretch * share for row in page.rows]
+    heights = list(map(max, heights, least))
+    parts = [rows] if whole and used <= room else _paginate(page, rows, heights, room)
+    return Layout(widths, heights, least, parts, sum(heights[number - 1] for number in parts[-1]) / room)
+
+
+def _least_height(row: Row, theme: Theme) -> float:
+    styled = (theme.style(item.style).height for item in row.fields.values() if item.down == 1)
+    return max(row.height or (0 if row.fields else _EMPTY_ROW), *styled, 0)
 
 
 def _is_shown(page: Page, number: int, values: Values, pdf: bool) -> bool:
@@ -70,7 +115,7 @@ def _is_shown(page: Page, number: int, values: Values, pdf: bool) -> bool:
 
 
 def _heights(page: Page, theme: Theme, widths: Sequence[float], values: Values, last: int) -> list[float]:
-    heights = [row.height or (0 if row.fields else 5) for row in page.rows]
+    heights = [row.height or (0 if row.fields else _EMPTY_ROW) for row in page.rows]
     placed = [
         (number, column, item)
         for number, row in enumerate(page.rows, 1)
@@ -96,12 +141,12 @@ def _ems(character: str) -> float:
         return 0
     if unicodedata.east_asian_width(character) in "WF":
         return 1.05
-    return _EMS.get(character, 0.61 if character.isupper() or ord(character) > 0x24F else 0.52)
+    return _EMS.get(character, 0.62 if character.isupper() or ord(character) > 0x24F else 0.53)
 
 
 def text_width(text: str, style: Style) -> float:
     """An estimate that errs on the wide side, since the reader's fonts are not known."""
-    wider = 1 if style.font[0] in _NARROW_FONTS or BOX in text else 1.15
+    wider = 1 if style.font[0] in _NARROW_FONTS else 1.02 if BOX in text else 1.15
     return sum(map(_ems, text)) * style.size * POINT * wider * (1.04 if style.bold else 1)
 
 
@@ -124,8 +169,6 @@ def _paginate(page: Page, rows: list[int], heights: Sequence[float], room: float
     def height(numbers: Sequence[int]) -> float:
         return sum(heights[number - 1] for number in numbers)
 
-    if height(rows) <= room * _SQUEEZE and not any(page.row(number).new_page for number in rows[1:]):
-        return [rows]
     heading = heights[page.repeat.top - 1] if page.repeat else 0
     blocks: list[list[int]] = [[]]
     for number in rows:

@@ -12,6 +12,12 @@
   body,
 )
 
+// Where the font at hand is a wide one, smaller type keeps each word within its column.
+#let fitted(style) = {
+  let wider = measure(styled(style, book.sample)).width / (style.sample * 1mm)
+  style + (size: style.size / calc.max(1, wider))
+}
+
 #let bars(chart) = {
   let series = chart.series.first()
   let most = calc.max(0.001, ..series.values)
@@ -53,8 +59,8 @@
   align(center, chart.series.map(key).join(h(1.2em)))
 }
 
-#let draw(cell) = {
-  let style = book.styles.at(cell.style)
+#let draw(styles, cell) = {
+  let style = styles.at(cell.style)
   let lines = (top: style.above, bottom: style.below, left: style.left, right: style.right)
   grid.cell(
     x: cell.x + 1,
@@ -65,7 +71,7 @@
     stroke: lines.pairs().filter(((_, line)) => line != none).map(((side, line)) => (side, line-of(line))).to-dict(),
     align: (left: left, center: center, right: right).at(style.align)
       + (top: top, center: horizon, bottom: bottom).at(style.place),
-    inset: (x: 0.9mm, y: 0.4mm),
+    inset: (x: 0.9mm, y: 0.5mm),
     styled(style, if cell.chart == none { cell.text } else if cell.chart.series.len() == 1 {
       bars(cell.chart)
     } else { stacks(cell.chart) }),
@@ -75,7 +81,11 @@
 #set document(title: book.title, date: datetime(year: 2000, month: 1, day: 1))
 #set text(top-edge: 0.82em, bottom-edge: -0.22em)
 #set par(leading: 0.14em)
-#let tick-box = box(inset: (x: 0.06em), baseline: 0.1em, rect(width: 0.74em, height: 0.74em, stroke: 0.5pt))
+#let tick-box = box(
+  inset: (x: 0.07em),
+  baseline: 0.1em,
+  rect(width: 0.76em, height: 0.76em, radius: 0.08em, stroke: 0.45pt + luma(25%)),
+)
 // A unit's boxes stay on one line.
 #show regex("☐{1,8}"): run => box(run.text.clusters().map(_ => tick-box).join())
 
@@ -86,11 +96,12 @@
     margin: (rest: book.margin * 1mm, bottom: (book.margin + book.foot) * 1mm),
     footer: styled(book.styles.first(), context [#book.title #h(1fr) #counter(page).display("1 / 1", both: true)]),
     layout(room => {
+      let styles = book.styles.map(fitted)
       // A first column of no width gives each row its least height, and lets it grow with a wider font.
       let body = grid(
         columns: (0pt, ..sheet.widths.map(width => width * 1mm)),
         ..sheet.heights.enumerate().map(((y, height)) => grid.cell(x: 0, y: y, block(height: height * 1mm))),
-        ..sheet.cells.map(draw),
+        ..sheet.cells.map(draw.with(styles)),
       )
       let size = measure(body)
       let fit = calc.min(1, room.width / size.width, room.height / size.height)

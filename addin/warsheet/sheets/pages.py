@@ -129,6 +129,7 @@ class Row:
 
     `height` is its least; `keep` holds it on the same sheet of paper as the next row; `new_page` starts one.
     `grows` lets the spreadsheet refit it as the user types, which works only for cells that are not merged.
+    `stretch` is how much higher it may be made on a short page, which would otherwise look bare.
     `shown` is "if filled" where a PDF drops it when blank, "workbook" for what is of no use in a PDF, and
     "screen" for last rows that are not printed at all.
     """
@@ -137,6 +138,7 @@ class Row:
     keep: bool = False
     new_page: bool = False
     grows: bool = False
+    stretch: float = 0
     shown: Literal["always", "if filled", "workbook", "screen", "never"] = "always"
     fields: dict[int, Field] = field(default_factory=dict)
 
@@ -147,6 +149,8 @@ class Page:
 
     `beside` gives the widths of further columns that are not printed, 0 hiding one. `repeat` covers a table:
     its first row is printed again above each part of it. A page that is not `printed` stays out of the PDF.
+    One that is up to `squeeze` times too long is printed smaller, since its last lines would look lost on a
+    sheet of their own.
     """
 
     name: str
@@ -156,6 +160,7 @@ class Page:
     printed: bool = True
     hidden: bool = False
     repeat: Area | None = None
+    squeeze: float = 1.25
     rows: list[Row] = field(default_factory=list)
     highlights: list[Highlight] = field(default_factory=list)
 

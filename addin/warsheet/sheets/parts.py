@@ -1,8 +1,13 @@
 """Pieces that several kinds of sheet share."""
 
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 
 from warsheet.sheets.pages import Area, Field, Formula, Page, Value
+
+# As shares of the page's width.
+_STEPS = (0.25, 0.22, 0.19, 0.16)
+_NARROWEST = 0.14
 
 
 def masthead(page: Page, title: Value | Formula, subtitle: Value | Formula) -> None:
@@ -14,6 +19,20 @@ def section(page: Page, title: str) -> None:
     page.line(title, "section", keep=True)
 
 
+def _even_spans(page: Page, count: int) -> list[int]:
+    """Tiles must start where columns do; they look best at equal steps, even if the last is left wider."""
+
+    def unevenness(spans: list[int]) -> float:
+        edges = [sum(page.widths[:cut]) / sum(page.widths) for cut in accumulate(spans, initial=0)]
+        shares = [right - left for left, right in pairwise(edges)]
+        steps = shares[:-1] or shares
+        return max(steps) - min(steps) + 10 * max(0, _NARROWEST - min(shares))
+
+    return min(
+        (page.shares(*[step] * (count - 1), 1 - step * (count - 1)) for step in _STEPS), key=unevenness
+    )
+
+
 def tiles(page: Page, figures: Sequence[tuple[str, Field]]) -> list[Area]:
     """Large figures side by side under their labels, four to a row. Gives the cell of each figure."""
     cells = []
@@ -21,7 +40,7 @@ def tiles(page: Page, figures: Sequence[tuple[str, Field]]) -> list[Area]:
     page.gap(1.5, keep=True)
     for start in range(0, len(figures), most):
         top, column, count = page.next_row, 1, len(figures[start : start + most])
-        spans = page.shares(*[1] * (count - 1), 5 - count)
+        spans = _even_spans(page, count)
         for (label, figure), across in zip(figures[start:], spans, strict=False):
             page.put(top, column, Field(label, "label", across))
             cells.append(

@@ -26,6 +26,8 @@ _TESTS: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+# Its width tells whether this computer's font is wider than the page was laid out for.
+_SAMPLE = "Points of the heavy units, 1234"
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -49,7 +51,8 @@ def write_pdf(book: Book, paper: str, values: Values) -> Pdf:
         "title": _UNPRINTABLE.sub(" ", book.title)[:80],
         "margin": book.theme.margin,
         "foot": FOOT,
-        "styles": [asdict(style) for style in styles],
+        "sample": _SAMPLE,
+        "styles": [asdict(style) | {"sample": text_width(_SAMPLE, style)} for style in styles],
         "sheets": sheets,
     }
     source, inputs = _SOURCE.read_bytes(), {"book": json.dumps(document)}
@@ -68,6 +71,7 @@ class _Drawing:
         self.page = page
         self.widths = layout.widths[: len(page.widths)]
         self.heights = layout.heights
+        self.least = layout.least
         self.values = values
         self.styles = styles
 
@@ -81,13 +85,12 @@ class _Drawing:
             for column, item in self._fields(number)
             if column <= len(self.widths)
         ]
-        return {"widths": self.widths, "heights": list(map(self._least_height, rows)), "cells": cells}
-
-    def _least_height(self, number: int) -> float:
-        """typst fits a row to its text better than the estimate does."""
-        row = self.page.row(number)
-        styled = (self.theme.style(item.style).height for item in row.fields.values() if item.down == 1)
-        return max(row.height or (0 if row.fields else self.heights[number - 1]), *styled, 0)
+        # typst fits a row to its text better than the estimate does.
+        least = [
+            self.least[number - 1] if self.page.row(number).fields else self.heights[number - 1]
+            for number in rows
+        ]
+        return {"widths": self.widths, "heights": least, "cells": cells}
 
     def _fields(self, number: int) -> Iterator[tuple[int, Field]]:
         for column, item in self.page.row(number).fields.items():

@@ -28,4 +28,5 @@ def rules_argument(book: Book, rulebook: Rulebook, name: str) -> str:
 
 def credit(rulebook: Rulebook) -> str:
     """The game, its edition and its author, as a sheet's subtitle."""
-    return "  ·  ".join(filter(None, (rulebook.title, rulebook.file.edition, rulebook.file.author)))
+    file = rulebook.file
+    return "  ·  ".join(filter(None, (rulebook.title, file.edition, file.author and f"by {file.author}")))

@@ -106,7 +106,7 @@ class _Writer:
             self.sheet.row_dimensions[number] = kind(self.sheet, index=number, ht=points)
         if row.grows:
             # A refitted row has no padding; an empty cell in larger type gives it its least height.
-            least = max(self.theme.style(item.style).height for item in row.fields.values())
+            least = self.layout.least[number - 1]
             strut = self.sheet.cell(number, len(self.layout.widths) + 1)
             strut.font = Font(name="Calibri", size=max(6, round(least / POINT / 1.25)))
         if row.shown == "never":

@@ -8,9 +8,10 @@ from warsheet.core.words import capital, listing
 from warsheet.rules.vocabulary import exact
 from warsheet.sheets.army.columns import choose_columns
 from warsheet.sheets.army.matchups import draw_matchups
-from warsheet.sheets.army.reference import draw_reference
+from warsheet.sheets.army.reference import draw_reference, has_chart
 from warsheet.sheets.army.template import ArmyTemplate
 from warsheet.sheets.army.units import UnitList, plan_lines
+from warsheet.sheets.army.words import draw_words
 from warsheet.sheets.army.working import Working
 from warsheet.sheets.pages import BOX, Book, Field, Formula, Numbers, Page
 from warsheet.sheets.parts import masthead, section, tiles
@@ -18,6 +19,9 @@ from warsheet.sheets.rulebooks import credit
 
 _LONGEST_TRACK = 100
 _EMPTY_TRACK = 72
+# An army is played from one sheet of paper, even at the cost of small type.
+_SQUEEZE = 1.5
+_CROWDED = 22
 # Five boxes and their running count, always twelve characters, so that LEFT can cut the track to length.
 _TRACK = "".join(f"{BOX * 5}\xa0{count:<6}" for count in range(5, _LONGEST_TRACK + 1, 5))
 
@@ -33,7 +37,7 @@ def army_book(
     def drawn(parts: Sequence[str], top: int) -> tuple[Page, UnitList]:
         units = UnitList(columns, lines, template, working, top)
         widths = [column.width for column in columns] + [0] * units.hidden
-        page = Page("Army", widths[: len(printed)], widths[len(printed) :])
+        page = Page("Army", widths[: len(printed)], widths[len(printed) :], squeeze=_SQUEEZE)
         _Parts(page, army, units, limit).draw(parts)
         return page, units
 
@@ -54,6 +58,7 @@ class _Parts:
         self.units = units
         self.limit = limit
         self.template = units.template
+        self.has_reference = bool(self.game and has_chart(self.game))
 
     def draw(self, parts: Sequence[str]) -> None:
         self.units.draw_keys(self.page)
@@ -63,6 +68,7 @@ class _Parts:
             "units": self._units,
             "losses": self._losses,
             "reference": self._reference,
+            "words": self._words,
             "notes": self._notes,
         }
         for part in parts:
@@ -84,15 +90,14 @@ class _Parts:
         sums = [(template.say("units"), units.units())]
         if break_point := self._break_point():
             sums.append((template.say("break_point"), break_point))
-        # Where units fight as a stack their figures add up; elsewhere a sum would mean nothing.
-        if self.game and any(combat.stack for combat in self.game.book.combats.values()):
-            sums += [(capital(name), units.figure_sum(name)) for name in self.game.columns]
+        sums += [(capital(name), units.figure_sum(name)) for name in units.summed]
         if units.priced:
             sums.insert(0, (template.say("points"), units.points()))
         figures = [(label, Field(Formula(total), format=units.sum_format)) for label, total in sums]
         if units.priced:
             limit = plain(self.limit) if self.limit else None if units.empty else "–"
-            figures.insert(1, (template.say("limit"), Field(limit, "input", takes=Numbers(0, 10**9, False))))
+            style = "input filled" if limit else "input"
+            figures.insert(1, (template.say("limit"), Field(limit, style, takes=Numbers(0, 10**9, False))))
         cells = tiles(page, figures)
         warnings = [
             f'IF({units.doubtful()}>0,{template.say_live("attention", rows=units.doubtful())}&" ","")'
@@ -125,8 +130,13 @@ class _Parts:
         page.line(f"{rule} {template.say('loss_end')}".strip(), "note")
 
     def _reference(self) -> None:
-        if self.units.working:
+        if self.units.working and self.has_reference:
             draw_reference(self.page, self.army, self.units, self.units.working)
+
+    def _words(self) -> None:
+        # A long list, as on an empty sheet, leaves no room for both the reference and the words.
+        if self.game and not (self.has_reference and len(self.units.lines) > _CROWDED):
+            draw_words(self.page, self.army, self.game, self.template.say("words"))
 
     def _notes(self) -> None:
         page, working = self.page, self.units.working

@@ -64,17 +64,20 @@ def choose_columns(army: Muster, template: ArmyTemplate, priced: bool) -> tuple[
 
 
 def _share_description(columns: Sequence[Column], types: Sequence[str]) -> list[Column]:
-    """Short names of types leave more room for abilities; with no types, the unit's column gets it all."""
+    """Short names of types leave more room for abilities; with no types, the unit and its name get it."""
     widths = {column.field: column.width for column in columns}
     if "abilities" in widths:
         both = widths["unit"] + widths["abilities"]
         widths["unit"] = min(widths["unit"], 6 + 1.7 * max(map(len, types))) if types else both
         widths["abilities"] = both - widths["unit"]
+        if not types and "name" in widths:
+            widths["name"] *= 1.4
     return [replace(column, width=widths[column.field]) for column in columns]
 
 
 def _room_for(heading: str) -> float:
-    return 3 + 1.6 * max(map(len, heading.split()))
+    """A short heading stays on one line."""
+    return 3 + 1.6 * max(map(len, [heading] if len(heading) < 9 else heading.split()))
 
 
 def _expand(column: Column, army: Muster) -> list[Shown]:

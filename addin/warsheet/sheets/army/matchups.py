@@ -4,11 +4,12 @@ from warsheet.armies.game import Game
 from warsheet.armies.muster import Listed, Muster
 from warsheet.armies.tariff import UNKNOWN
 from warsheet.core.errors import InputError, LimitError
+from warsheet.core.words import listing
 from warsheet.rules.model import Combat
 from warsheet.sheets.army.template import ArmyTemplate
 from warsheet.sheets.army.typed import typed_cells
 from warsheet.sheets.army.units import UnitList
-from warsheet.sheets.pages import Area, Book, Field, Formula, Page
+from warsheet.sheets.pages import Area, Book, Choices, Field, Formula, Page
 from warsheet.sheets.parts import masthead
 from warsheet.sheets.rulebooks import rules_argument
 from warsheet.sheets.templates import quoted
@@ -19,6 +20,9 @@ MAX_ACROSS = 60
 # Up to this many rows each has its own line; past it, like units share one.
 _EVERY_ROW = 30
 _FIRST = 3
+# Up to this many columns there is room for larger headings.
+_ROOMY = 8
+_STRETCH = 7
 
 
 def matchup_combat(game: Game) -> Combat:
@@ -64,11 +68,15 @@ def draw_matchups(
 
 class _Grid:
     def __init__(self, book: Book, page: Page, combat: Combat, template: ArmyTemplate) -> None:
+        self.book = book
         self.page = page
         self.combat = combat
         self.template = template
         self.rules = rules_argument(book, combat.book, combat.full_name)
         self.last = len(page.widths) - 2
+        self.size = "small" if self.last - _FIRST < _ROOMY else "tiny"
+        words = combat.book.vocabulary.words
+        self.situations = [name for name in combat.words("situation") if words[name].kind == "flag"]
 
     def draw_top(self, title: str, theirs: dict[str, list[str]]) -> None:
         page, say = self.page, self.template.say
@@ -80,19 +88,32 @@ class _Grid:
         masthead(page, title, meaning)
         page.gap(2)
         self.situation = page.area(page.next_row, 2)
-        situation = Field(None, "input", len(page.widths) - 1, format="@")
+        words = (
+            Choices(self.book.store(self.situations), False, say("situation_hint"))
+            if self.situations
+            else None
+        )
+        situation = Field(None, "input", len(page.widths) - 1, format="@", takes=words)
         page.add(Field(say("situation"), "label"), situation).shown = "workbook"
         page.gap(2)
         self.top = page.next_row
-        names = (", ".join(filter(None, dict.fromkeys(names))) for names in theirs.values())
+        names = (self._some(list(filter(None, dict.fromkeys(names)))) for names in theirs.values())
         page.add(
             Field(say("your_unit"), "heading", 2),
-            *(Field(name or kind, "heading center tiny") for name, kind in zip(names, theirs, strict=True)),
+            *(
+                Field(name or kind, f"heading center {self.size}")
+                for name, kind in zip(names, theirs, strict=True)
+            ),
             *(Field(say(key), "heading center") for key in ("best", "worst")),
             keep=True,
         )
-        kinds = (Field(kind, "band center tiny", format="@") for kind in theirs)
+        kinds = (Field(kind, f"band center light {self.size}", format="@") for kind in theirs)
         page.add(Field(None, "band", 2), *kinds, Field(None, "band", 2), keep=True)
+
+    def _some(self, names: list[str]) -> str:
+        if len(names) <= 2:
+            return ", ".join(names)
+        return self.template.say("equals", unit=names[0], more=len(names) - 1)
 
     def draw_row(self, name: Area, text: Area) -> None:
         page, row = self.page, self.page.next_row
@@ -108,18 +129,19 @@ class _Grid:
                 else f"WG_ODDS({sides},{quoted(self.combat.headline)})"
             )
             chances.append(Field(Formula(f'IFERROR({call},"{UNKNOWN}")'), "row chance", format="0.0%"))
+        across, names = (page.area(number, _FIRST, right=self.last) for number in (row, self.top))
         fields = [
-            Field(Formula(f'{name}&""'), "row bold"),
-            Field(Formula(tidy), "row small"),
+            Field(Formula(f'IF({name}="",{tidy},{name})'), "row bold"),
+            Field(Formula(f'IF({name}="","",{tidy})'), "row small"),
             *chances,
-            *(Field(self._extreme(row, pick), "row small center") for pick in ("MAX", "MIN")),
+            *(Field(self._extreme(across, names, pick), "row small center") for pick in ("MAX", "MIN")),
         ]
+        page.row(row).stretch = _STRETCH
         for column, item in enumerate(fields, 1):
             page.put(row, column, item)
 
-    def _extreme(self, row: int, pick: str) -> Formula:
-        chances = self.page.area(row, _FIRST, right=self.last).local
-        names = self.page.area(self.top, _FIRST, right=self.last).fixed
+    def _extreme(self, line: Area, labels: Area, pick: str) -> Formula:
+        chances, names = line.fixed, labels.fixed
         name = f"INDEX({names},MATCH({pick}({chances}),{chances},0))"
         equals = f"SUMPRODUCT(({chances}={pick}({chances}))*1)"
         several = self.template.say_live("equals", unit=name, more=f"{equals}-1")
@@ -138,10 +160,28 @@ class _Grid:
         return self.template.say("usual_situation", words=", ".join(usual)) if usual else ""
 
     def draw_foot(self) -> None:
-        page, template = self.page, self.template
-        page.repeat = page.area(self.top, 1, page.next_row - 1)
-        page.heat(page.area(self.top + 2, _FIRST, page.next_row - 1, self.last), template.heat)
-        page.row(page.next_row - 1).keep = True
+        page, say, heat = self.page, self.template.say, self.template.heat
+        grid = page.area(self.top + 2, _FIRST, page.next_row - 1, self.last)
+        page.repeat = page.area(self.top, 1, page.next_row)
+        page.heat(grid, heat)
+        page.row(grid.bottom).keep = True
+        names = grid._replace(left=1, right=1)
+        answers = (
+            self._extreme(grid.column(at + 1), names, "MAX") for at in range(grid.right - grid.left + 1)
+        )
+        page.add(
+            Field(say("answer"), "band small", 2),
+            *(Field(answer, f"band center light {self.size}") for answer in answers),
+            Field(None, "band", 2),
+            keep=True,
+        )
         page.gap(2, keep=True)
-        page.line(f"{self._usual_situation()} {template.say('matchups_basis')}".strip(), "note", keep=True)
-        page.line(template.say("live"), "note").shown = "workbook"
+        shades = say("shades", steps=listing([f"{100 * step:g}%" for step in heat], "and"))
+        page.line(
+            " ".join(filter(None, (shades, self._usual_situation(), say("matchups_basis")))),
+            "note",
+            keep=True,
+        )
+        page.line(say("live"), "note", keep=True).shown = "workbook"
+        doubt = f'IF(COUNT({grid.fixed})<COUNTA({grid.fixed}),{self.template.say_live("unanswered")},"")'
+        page.line(Formula(doubt), "small warning").shown = "if filled"

@@ -17,9 +17,9 @@ from warsheet.sheets.pages import Area, Field, Formula, Page
 from warsheet.sheets.parts import section
 from warsheet.sheets.templates import quoted
 
-_SHARES = (32, 9, 105, 40)
-_SPARE_TYPES = 2
-_TYPES_WHEN_NEW = 9
+_SHARES = (31, 9, 115, 45)
+_SPARE_TYPES = 1
+_TYPES_WHEN_NEW = 10
 _MOST_NOTES = 40
 
 
@@ -60,10 +60,14 @@ def _chart_row(game: Game, unit: Unit) -> tuple[str, str, str]:
     )
 
 
+def has_chart(game: Game) -> bool:
+    return any(unit.against or _notes_of(game, unit) for unit in game.vocabulary.units.values())
+
+
 def draw_reference(page: Page, army: Muster, units: UnitList, working: Working) -> None:
     game, say = working.game, units.template.say
     troops = working.units[: working.troops]
-    if len(page.widths) < len(_SHARES) or not any(unit.against or _notes_of(game, unit) for unit in troops):
+    if len(page.widths) < len(_SHARES):
         return
     used = {row.description.unit for row in army.rows if row.description} & set(troops)
     columns = [
@@ -87,7 +91,11 @@ def draw_reference(page: Page, army: Muster, units: UnitList, working: Working) 
     first = page.next_row
     for _ in range(min(len(troops), len(used) + _SPARE_TYPES if army.rows else _TYPES_WHEN_NEW)):
         at = page.area(page.next_row, place).fixed
-        texts = (f'IF({at}="","",INDEX({working.book.store(column)},{at})&"")' for column in columns)
+        blanks = ['""', '""', quoted(say("reference_empty") if page.next_row == first else ""), '""']
+        texts = (
+            f'IF({at}="",{blank},INDEX({working.book.store(column)},{at})&"")'
+            for blank, column in zip(blanks, columns, strict=True)
+        )
         row = page.add(
             *(Field(Formula(text), "entry", span) for text, span in zip(texts, spans, strict=True))
         )
@@ -96,7 +104,11 @@ def draw_reference(page: Page, army: Muster, units: UnitList, working: Working) 
         following = f'IF({before}="","",IFERROR(SMALL({types},COUNTIF({types},"<="&{before})+1),""))'
         page.put(page.next_row - 1, place, Field(Formula(following)))
         before = at
-    _draw_notes(page, game, used, page.area(first, 1 + sum(spans[:-1]), page.next_row - 1))
+    labels = page.area(first, 1 + sum(spans[:-1]), page.next_row - 1)
+    # More types may be chosen later than there are rows for.
+    more = f'IF(COUNTIF({types},">"&{before})>0,{units.template.say_live("reference_more")},"")'
+    page.line(Formula(f'IF({before}="","",{more})'), "note").shown = "if filled"
+    _draw_notes(page, game, used, labels)
     page.keep_together(top, page.next_row - 1)
     if not army.rows:
         for number in range(top, page.next_row):
@@ -113,7 +125,7 @@ def _draw_notes(page: Page, game: Game, used: set[Unit | None], labels: Area) ->
     half = notes.index(present[(len(present) - 1) // 2]) + 1
     place = len(page.widths) + len(page.beside)
     named = '&", "&'.join(page.area(row, labels.left).fixed for row in range(labels.top, labels.bottom + 1))
-    page.gap(1)
+    page.gap(0.6)
     everything = page.put(page.next_row - 1, place, Field(Formula(f'", "&{named}&","'))).fixed
 
     def listed(rules: Sequence[Rule[Any]]) -> Formula:

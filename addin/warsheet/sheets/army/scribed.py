@@ -1,29 +1,31 @@
 """The sheet of a BattleScribe roster: each unit with its options and profiles, then the rules they share."""
 
-import math
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeAlias
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 from warsheet.armies.headings import MARK
 from warsheet.core.cells import show
 from warsheet.core.numbers import Number, plain
-from warsheet.readers.battlescribe import Profile, ScribedRoster, Selection
+from warsheet.readers.battlescribe import Profile, ScribedRoster, Selection, is_points
+from warsheet.sheets.army.profiles import (
+    COLUMN_WIDTH,
+    COLUMNS,
+    NAME_SPAN,
+    Headings,
+    fit_table,
+    is_prose,
+    profile_tables,
+    prose,
+    texts_of,
+)
 from warsheet.sheets.army.template import ArmyTemplate
-from warsheet.sheets.layout import PADDING, text_width
 from warsheet.sheets.pages import Book, Field, Formula, Page
 from warsheet.sheets.parts import masthead, section, tiles
-from warsheet.sheets.styles import Style, Theme
+from warsheet.sheets.styles import Theme
 
-Headings: TypeAlias = tuple[str, ...]
-
-_COLUMNS = 60
-_COLUMN_WIDTH = 3.1
-_NAME_SPAN = 14
-_WORDY_SPAN = 12
+_CATEGORY_SPAN = 12
 _COST_SPAN = 5
 _MOST_COSTS = 4
-_MOST_FIGURES = 14
 # A row can be only so high, so a longer text goes on in the next.
 _LONGEST = 2_000
 
@@ -48,30 +50,13 @@ def _figure(number: Number) -> str:
 def scribed_book(roster: ScribedRoster, template: ArmyTemplate, limit: Number | None) -> Book:
     book = Book(roster.title, template)
     _Sheet(
-        book.add(Page("Army", [_COLUMN_WIDTH] * _COLUMNS, beside=[0])), book.theme, roster, template, limit
+        book.add(Page("Army", [COLUMN_WIDTH] * COLUMNS, beside=[0])), book.theme, roster, template, limit
     ).draw()
     return book
 
 
-def _is_prose(profile: Profile) -> bool:
-    """An ability or a rule, as against a line of figures."""
-    texts = [text for _, text in profile.figures if text]
-    return (
-        len(texts) < 2
-        or len(profile.figures) > _MOST_FIGURES
-        or (len(texts) == 2 and len("".join(texts)) > 60)
-    )
-
-
-def _prose(profile: Profile) -> tuple[str, str]:
-    filled = [(name, text) for name, text in profile.figures if text]
-    if len(filled) == 1 and len(filled[0][1]) > 20:
-        return profile.name, filled[0][1]
-    return profile.name, "; ".join(f"{name}: {text}" for name, text in filled)
-
-
 def _abilities(unit: Selection) -> list[tuple[str, str]]:
-    found = (_prose(profile) for part in unit.walk() for profile in part.profiles if _is_prose(profile))
+    found = (prose(profile) for part in unit.walk() for profile in part.profiles if is_prose(profile))
     return list(dict.fromkeys(found))
 
 
@@ -107,18 +92,21 @@ class _Sheet:
         self.limit = limit
         # The points stand rightmost.
         self.costs = list(roster.costs)[:_MOST_COSTS][::-1]
-        self.label_span = _COLUMNS - _COST_SPAN * len(self.costs)
+        self.label_span = COLUMNS - _COST_SPAN * len(self.costs)
         units = [unit for force in roster.forces for unit in force.options]
         uses = Counter(ability for unit in units for ability in _abilities(unit))
         meanings = Counter(name for name, _ in uses)
         self.shared = {ability for ability, count in uses.items() if count > 1 and meanings[ability[0]] == 1}
         caption = theme.style("profile caption")
-        self.spans = {headings: _spans(headings, rows, caption) for headings, rows in _tables(units).items()}
+        self.tables = {
+            headings: fit_table(headings, rows, caption) for headings, rows in profile_tables(units).items()
+        }
+        self.order = {headings: at for at, headings in enumerate(self.tables)}
         self.unit_rows: set[int] = set()
 
     def draw(self) -> None:
         page = self.page
-        keys = page.add(Field("unit", across=_COLUMNS - _COST_SPAN), Field("points", across=_COST_SPAN))
+        keys = page.add(Field("unit", across=COLUMNS - _COST_SPAN), Field("points", across=_COST_SPAN))
         keys.shown = "never"
         parts = {
             "title": self._title,
@@ -133,25 +121,32 @@ class _Sheet:
         marks = {1: MARK, 2: "heading"}
         for number in range(1, page.next_row):
             if number not in self.unit_rows:
-                page.put(number, _COLUMNS + 1, Field(marks.get(number, "other")))
+                page.put(number, COLUMNS + 1, Field(marks.get(number, "other")))
 
     def _title(self) -> None:
         masthead(self.page, self.roster.title, self.roster.game)
 
     def _totals(self) -> None:
-        figures = [(cost, Field(plain(stated))) for cost, stated in self.roster.costs.items()]
+        figures = [
+            (self._cost_name(cost), Field(plain(stated))) for cost, stated in self.roster.costs.items()
+        ]
         if limit := self.limit or self.roster.limits.get(next(iter(self.roster.costs), "")):
             figures.insert(1, (self.template.say("limit"), Field(plain(limit))))
         tiles(self.page, figures)
         for problem in scribed_problems(self.roster, self.template, self.limit):
             self.page.line(problem, "warning")
 
+    def _cost_name(self, cost: str) -> str:
+        return self.template.say("points") if is_points(cost) else cost
+
     def _forces(self) -> None:
         page = self.page
+        page.gap(2, keep=True)
+        first = page.next_row
+        headings = (Field(self._cost_name(cost), "heading right", _COST_SPAN) for cost in self.costs)
+        page.add(Field(self.template.say("unit"), "heading", self.label_span), *headings, keep=True)
         for force in self.roster.forces:
-            page.gap(2, keep=True)
-            headings = (Field(cost, "heading right", _COST_SPAN) for cost in self.costs)
-            page.add(Field(force.name, "heading", self.label_span), *headings, keep=True)
+            section(page, force.name)
             top = page.next_row
             if settings := [option for option in force.options if not option.is_unit]:
                 page.line(_in_line(settings), "small soft", keep=True)
@@ -159,24 +154,27 @@ class _Sheet:
                 self._unit(unit)
             page.gap(1.5, keep=True)
             page.row(page.next_row - 2).keep = True
-            columns = range(self.label_span + 1, _COLUMNS, _COST_SPAN)
+            columns = range(self.label_span + 1, COLUMNS, _COST_SPAN)
             sums = (Formula(f"SUM({page.area(top, at, page.next_row - 1).local})") for at in columns)
             label = Field(self.template.say("total"), "total", self.label_span)
             page.add(label, *(Field(formula, "total right", _COST_SPAN) for formula in sums))
+        page.repeat = page.area(first, 1, page.next_row - 1)
 
     def _unit(self, unit: Selection) -> None:
         page = self.page
         page.gap(1.5, keep=True)
         self.unit_rows.add(top := page.next_row)
         page.add(
-            Field(_counted(unit), "band", self.label_span - _WORDY_SPAN),
-            Field(unit.category, "band label right", _WORDY_SPAN),
+            Field(_counted(unit), "band", self.label_span - _CATEGORY_SPAN),
+            Field(unit.category, "band label right", _CATEGORY_SPAN),
             *(Field(plain(unit.costs.get(cost, 0)), "band right", _COST_SPAN) for cost in self.costs),
         )
         for line in filter(None, (*_option_lines(unit), *(part.notes for part in unit.walk()))):
             self._text("", line)
-        for headings, profiles in _tables([unit]).items():
-            self._table(headings, list(profiles))
+        own = profile_tables([unit])
+        # Every unit has its tables in the same order.
+        for headings in sorted(own, key=self.order.__getitem__):
+            self._table(headings, list(own[headings]))
         named = [name for part in unit.walk() for name, _ in part.rules]
         for ability in _abilities(unit):
             if ability in self.shared or not ability[1]:
@@ -188,13 +186,16 @@ class _Sheet:
         page.keep_together(top, page.next_row - 1)
 
     def _table(self, headings: Headings, profiles: Sequence[Profile]) -> None:
-        spans = self.spans[headings]
-        for texts, style in ((headings, "profile caption"), *((_texts(row), "profile") for row in profiles)):
+        spans, wordy = self.tables[headings]
+        for texts, style in (
+            (headings, "profile caption"),
+            *((texts_of(row), "profile") for row in profiles),
+        ):
             # Figures are text, so that no sum takes them for costs and 3-20 is never a date.
             self.page.add(
                 *(
-                    Field(text, style + " center" * (span < _WORDY_SPAN), span, format="@")
-                    for text, span in zip(texts, spans, strict=True)
+                    Field(text, style + " center" * (not left), span, format="@")
+                    for text, span, left in zip(texts, spans, wordy, strict=True)
                     if span
                 )
             )
@@ -206,15 +207,15 @@ class _Sheet:
     def _text(self, name: str, text: str) -> None:
         for piece in _pieces(text):
             if name:
-                label = Field(name, "profile bold top", _NAME_SPAN)
-                self.page.add(label, Field(piece, "profile top", _COLUMNS - _NAME_SPAN))
+                label = Field(name, "profile bold top", NAME_SPAN)
+                self.page.add(label, Field(piece, "profile top", COLUMNS - NAME_SPAN))
             else:
                 self.page.line(piece, "profile")
 
     def _glossary(self) -> None:
         forces = self.roster.forces
         rules = {rule for force in forces for part in force.walk() for rule in part.rules if rule[1]}
-        rules |= {_prose(profile) for force in forces for profile in force.profiles}
+        rules |= {prose(profile) for force in forces for profile in force.profiles}
         if entries := sorted(
             (entry for entry in rules | self.shared if entry[1]), key=lambda e: (e[0].lower(), e)
         ):
@@ -229,36 +230,3 @@ def _pieces(text: str) -> Iterator[str]:
         yield text[:cut]
         text = text[cut:]
     yield text
-
-
-def _texts(profile: Profile) -> tuple[str, ...]:
-    return profile.name, *(text for _, text in profile.figures)
-
-
-def _tables(units: Sequence[Selection]) -> dict[Headings, dict[Profile, None]]:
-    tables: dict[Headings, dict[Profile, None]] = defaultdict(dict)
-    for profile in (profile for unit in units for part in unit.walk() for profile in part.profiles):
-        if not _is_prose(profile):
-            tables[profile.kind, *(name for name, _ in profile.figures)][profile] = None
-    return tables
-
-
-def _spans(headings: Headings, profiles: Iterable[Profile], style: Style) -> list[int]:
-    """How many of the page's columns each figure takes. One with no room gets 0, and a line of its own."""
-
-    def span(text: str) -> float:
-        return (text_width(text, style) + PADDING) / _COLUMN_WIDTH
-
-    columns = list(zip(headings, *map(_texts, profiles), strict=True))[1:]
-    wishes = [max(map(span, column)) for column in columns]
-    spans = [
-        math.ceil(max(min(wish, 2), wish / 3, *map(span, " ".join(column).split())))
-        for wish, column in zip(wishes, columns, strict=True)
-    ]
-    room = _COLUMNS - _NAME_SPAN
-    while sum(spans) > room:
-        spans[max(range(len(spans)), key=lambda at: wishes[at] * bool(spans[at]))] = 0
-    kept = [at for at, taken in enumerate(spans) if taken]
-    for _ in range(room - sum(spans) if kept else 0):
-        spans[max(kept, key=lambda at: wishes[at] / spans[at])] += 1
-    return [_COLUMNS - sum(spans), *spans]

@@ -6,7 +6,7 @@ from typing import Literal
 
 from warsheet.sheets.templates import Faults, Template, load_template, outside, unknown
 
-PARTS = ("title", "totals", "units", "losses", "reference", "notes")
+PARTS = ("title", "totals", "units", "losses", "reference", "words", "notes")
 FIELDS = ("name", "qty", "unit", "abilities", "built in", "figures", "points", "total", "boxes")
 
 

@@ -20,6 +20,7 @@ from warsheet.sheets.pages import BOX, Area, Choices, Field, Formula, Highlight,
 from warsheet.sheets.templates import quoted
 
 _MOST_BOXES = 48
+_STRETCH = 3.8
 _ROSTER_FIELDS = ("name", "qty", "unit", "abilities", "points")
 
 
@@ -98,9 +99,16 @@ class UnitList:
         """An empty sheet shows no zeros, so that it can be printed and filled in by hand."""
         return "General;-General;" if self.empty else "General"
 
-    def figure_sum(self, name: str) -> str:
+    @property
+    def summed(self) -> list[str]:
+        """Where units fight as a stack their figures add up; elsewhere a sum would mean nothing."""
+        game = self.working.game if self.working else None
+        return game.columns if game and any(combat.stack for combat in game.book.combats.values()) else []
+
+    def figure_sum(self, name: str, top: int = 0, bottom: int = 0) -> str:
         assert self.working
-        return f"SUMPRODUCT({self.column('units').fixed},{self.column(self.working.source_of(name)).fixed})"
+        counts, figures = (self.column(key, top, bottom) for key in ("units", self.working.source_of(name)))
+        return f"SUMPRODUCT({counts.fixed},{figures.fixed})"
 
     def cell(self, row: int, name: str) -> Area:
         return self.column(name, row, row)
@@ -163,6 +171,9 @@ class UnitList:
             sums.append(
                 self.template.say_live("group_points", points=f"ROUND({self.points(row + 1, last)},4)")
             )
+        sums += [
+            f"{quoted(f'{capital(name)}: ')}&{self.figure_sum(name, row + 1, last)}" for name in self.summed
+        ]
         both = '&"     "&'.join(sums)
         summary = Formula(f'IF(SUM({self.column("good", row + 1, last).fixed})=0,"",{both})')
         fields = [Field(name, "band", format="@"), Field(summary, "band small right")]
@@ -199,11 +210,11 @@ class UnitList:
         emphasis = " leader" if listed and listed.leader else ""
         for at, column in enumerate(self.columns, 1):
             item = self._field(column, typed.get((column.kind, column.name)), row)
-            style = f"row {column.align} {item.style}" + emphasis * (column.name in ("name", "unit"))
-            page.put(number, at, item._replace(style=style))
+            style = f"row unit {column.align} {item.style}" + emphasis * (column.name in ("name", "unit"))
+            page.put(number, at, item._replace(style=style + " filled" * bool(listed)))
         for name, formula in self._working(row):
             page.put(number, self._places[name], Field(Formula(formula)))
-        page.row(number).grows = True
+        page.row(number).grows, page.row(number).stretch = True, _STRETCH
         if listed is None and not self.empty:
             page.row(number).shown = "workbook"
 
@@ -278,7 +289,7 @@ class UnitList:
         boxes, count = self.working.game.boxes, row("units")
         each = str(boxes) if isinstance(boxes, int) else row(self.working.source_of(boxes))
         one = f'IF({each}>{_MOST_BOXES},{each},REPT("{BOX}",{each}))'
-        drawn = f'IF({count}*{each}>{_MOST_BOXES},{one}&" × "&{count},MID(REPT("  "&{one},{count}),3,999))'
+        drawn = f'IF({count}*{each}>{_MOST_BOXES},{one}&" × "&{count},REPT({one}&"\xa0 ",{count}-1)&{one})'
         return Field(Formula(f'IF({count}=0,"",IFERROR({drawn},""))'), "boxes")
 
     def _working(self, row: Reference) -> Iterator[tuple[str, str]]:
