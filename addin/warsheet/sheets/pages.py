@@ -98,6 +98,7 @@ class Field(NamedTuple):
 
     `format` is General, @ (typed text stays text), or a number format such as 0.0, 0% or +0;-0;0.
     Text wraps and its row is made high enough; `lines` keeps room for text that may come later.
+    Text that `shrinks` stays on one line in a workbook, in smaller type if need be.
     """
 
     value: Value | Formula | Chart = None
@@ -107,6 +108,7 @@ class Field(NamedTuple):
     format: str = "General"
     takes: Choices | Numbers | None = None
     lines: int = 1
+    shrinks: bool = False
 
 
 class Highlight(NamedTuple):
@@ -149,6 +151,7 @@ class Page:
 
     `beside` gives the widths of further columns that are not printed, 0 hiding one. `repeat` covers a table:
     its first row is printed again above each part of it. A page that is not `printed` stays out of the PDF.
+    Its first `frozen` rows stay in view on the screen.
     One that is up to `squeeze` times too long is printed smaller, since its last lines would look lost on a
     sheet of their own.
     """
@@ -160,6 +163,7 @@ class Page:
     printed: bool = True
     hidden: bool = False
     repeat: Area | None = None
+    frozen: int = 0
     squeeze: float = 1.25
     rows: list[Row] = field(default_factory=list)
     highlights: list[Highlight] = field(default_factory=list)

@@ -86,6 +86,7 @@ class _Writer:
         sheet, page = self.sheet, self.page
         sheet.sheet_view.showGridLines = not page.printed
         sheet.sheet_state = "hidden" if page.hidden else "visible"
+        sheet.freeze_panes = f"A{page.frozen + 1}"
         for column, width in enumerate(self.layout.widths, 1):
             sheet.column_dimensions[get_column_letter(column)].width = round((width or 20) / _DIGIT, 2)
             sheet.column_dimensions[get_column_letter(column)].hidden = not width
@@ -139,8 +140,9 @@ class _Writer:
         number = isinstance(value_of(self.values, self.page, area.top, area.left, item), int | float)
         # Without the prefix, editing the cell would turn such text into a formula.
         prefix = isinstance(item.value, str) and item.value.startswith(("=", "+", "-", "@", "'"))
-        wraps = self.page.printed and not number
-        key = (item.style, item.format, wraps, number, prefix)
+        shrinks = number or item.shrinks
+        wraps = self.page.printed and not shrinks
+        key = (item.style, item.format, wraps, shrinks, prefix)
         # openpyxl takes far longer to find a style in its tables than to copy a cell's.
         if key in self.looks:
             cell._style = copy(self.looks[key])
@@ -149,7 +151,7 @@ class _Writer:
         cell.font = Font(style.font[0], style.size, style.bold, style.italic, color="FF" + style.colour)
         cell.fill = PatternFill("solid", "FF" + style.fill) if style.fill else PatternFill()
         cell.border = _border(style)
-        cell.alignment = Alignment(style.align, style.place, wrap_text=wraps, shrink_to_fit=number)
+        cell.alignment = Alignment(style.align, style.place, wrap_text=wraps, shrink_to_fit=shrinks)
         cell.number_format = item.format
         cell.quotePrefix = prefix
         self.looks[key] = cell._style
