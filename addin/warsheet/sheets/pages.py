@@ -86,6 +86,12 @@ class Numbers(NamedTuple):
     hint: str = ""
 
 
+class Typing(NamedTuple):
+    """A cell that takes anything, with a hint."""
+
+    hint: str
+
+
 class Chart(NamedTuple):
     """One series is drawn as bars with their figures; several as stacked columns, on a scale to 100%."""
 
@@ -106,7 +112,7 @@ class Field(NamedTuple):
     across: int = 1
     down: int = 1
     format: str = "General"
-    takes: Choices | Numbers | None = None
+    takes: Choices | Numbers | Typing | None = None
     lines: int = 1
     shrinks: bool = False
 

@@ -8,13 +8,17 @@ from warsheet.sheets.templates import quoted
 _PAGE = "Rules"
 
 
+def is_shipped(rulebook: Rulebook) -> bool:
+    return rulebook.name in shipped_names() and shipped(rulebook.name).text == rulebook.text
+
+
 def rules_argument(book: Book, rulebook: Rulebook, name: str) -> str:
     """The `combat` or `rules` argument for `name`, such as bayonet.melee.
 
     A user's own rulebook goes into the workbook as a column of cells, since a formula never opens a path.
     Its page is hidden, or it would be printed with the rest.
     """
-    if rulebook.name in shipped_names() and shipped(rulebook.name).text == rulebook.text:
+    if is_shipped(rulebook):
         return quoted(name)
     page = next((page for page in book.pages if page.name == _PAGE), None) or book.add(
         Page(_PAGE, [], printed=False, hidden=True)

@@ -22,7 +22,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from warsheet.sheets.charts import native_chart
 from warsheet.sheets.layout import FOOT, POINT, Layout, lay_out
-from warsheet.sheets.pages import Area, Book, Chart, Choices, Field, Formula, Highlight, Numbers, Page
+from warsheet.sheets.pages import Area, Book, Chart, Choices, Field, Formula, Highlight, Numbers, Page, Typing
 from warsheet.sheets.styles import Line, Style
 from warsheet.sheets.templates import quoted
 from warsheet.sheets.values import Values, value_of
@@ -79,7 +79,7 @@ class _Writer:
         self.sheet = sheet
         self.layout = layout
         self.values = values
-        self.checks: dict[Choices | Numbers, list[str]] = {}
+        self.checks: dict[Choices | Numbers | Typing, list[str]] = {}
         self.looks: dict[tuple[object, ...], Any] = {}
 
     def write(self) -> None:
@@ -182,13 +182,13 @@ def _border(style: Style) -> Border:
     return Border(side(style.left), side(style.right), side(style.above), side(style.below))
 
 
-def _validation(takes: Choices | Numbers, cells: str) -> DataValidation:
+def _validation(takes: Choices | Numbers | Typing, cells: str) -> DataValidation:
     check = DataValidation(sqref=cells, allow_blank=True, showErrorMessage=True)
     if takes.hint:
         check.prompt, check.showInputMessage = _writable(takes.hint)[:255], True
     if isinstance(takes, Choices):
         check.type, check.formula1, check.showErrorMessage = "list", str(takes.source), takes.strict
-    else:
+    elif isinstance(takes, Numbers):
         check.type = "whole" if takes.whole else "decimal"
         check.formula1, check.formula2 = str(takes.least), str(takes.most)
         check.error = f"Give a {'whole ' * takes.whole}number from {takes.least} to {takes.most}."
