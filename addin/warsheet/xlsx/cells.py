@@ -74,6 +74,10 @@ def read_cells(text: str, strings: Sequence[str], from_1904: bool, room: Room) -
         column, slots = lettered[letters]
         if kind == "n":
             value = float(stored) if stored else None
+            # Some programs save NaN or infinity, which is no number to a sheet.
+            if value and value - value:
+                value = CellError("#NUM!")
+                errors.append((row, column))
         elif kind == "s":
             value = strings[int(stored)] if stored else None
         elif kind == "str":

@@ -1,8 +1,11 @@
 """What a workbook holds beside its cells: shared text, names, tables, and how it calculates."""
 
 import re
+from contextlib import suppress
+from datetime import datetime
 from typing import NamedTuple
 
+from warsheet.core.errors import FileError
 from warsheet.xlsx.addresses import Box, read_box
 from warsheet.xlsx.guards import Element
 from warsheet.xlsx.markup import decode
@@ -47,6 +50,15 @@ def read_outline(package: Package) -> Outline:
         from_1904=_setting(root, "workbookPr", "date1904") in _YES,
         as_displayed=_setting(root, "calcPr", "fullPrecision") in ("0", "false"),
     )
+
+
+def last_saved(package: Package) -> datetime | None:
+    """By this computer's clock; None if the workbook does not say."""
+    for part in package.related("", "core-properties"):
+        with suppress(FileError, ValueError, OverflowError, OSError):
+            written = package.xml(part).findtext("{*}modified") or ""
+            return datetime.fromisoformat(written.strip()).astimezone().replace(tzinfo=None)
+    return None
 
 
 def read_strings(package: Package) -> list[str]:

@@ -161,7 +161,7 @@ class Compiler:
         sheet = references.find_sheet(self.sheet.book, sheet_name) if sheet_name else self.sheet
         if found := self._name(sheet, rest) or references.table_reader(sheet.book, rest):
             return found
-        if find_standard(key) or not re.fullmatch(r"[^\W\d]\w*(\.\w+)*", rest):
+        if find_standard(key) or not re.fullmatch(r"[^\W\d]\w*([.\\]\w+)*", rest):
             raise Unverified(f"It uses {quote(text)} in a way that warsheet does not follow.")
         raise Fault(
             "#NAME?", f"{quote(text)} is not a name in this workbook; text needs double quotes round it."

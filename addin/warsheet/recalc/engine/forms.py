@@ -11,11 +11,13 @@ from warsheet.recalc.engine.operators import Read
 from warsheet.recalc.model.conversions import equal, to_logical, to_plain, to_text, to_whole
 from warsheet.recalc.model.grid import Lambda, Place, Ref, Run, Value, contents, intersect, to_ref
 from warsheet.recalc.model.values import Fault, Scalar, Table, Unverified, broadcast
-from warsheet.recalc.standard.registry import one_value
-from warsheet.xlsx.addresses import column_letters
+from warsheet.recalc.standard.registry import one_value, require
+from warsheet.xlsx.addresses import LAST_COLUMN, LAST_ROW, column_letters
 
 Nodes = Sequence[ASTNode]
-_R1C1 = re.compile(r"R(\d+|\[-?\d+\])?C(\d+|\[-?\d+\])?(?=:|$)", re.IGNORECASE)
+_R1C1 = re.compile(r"(?:R(\d{1,7}|\[-?\d{1,7}\]|))?(?:C(\d{1,7}|\[-?\d{1,7}\]|))?", re.IGNORECASE)
+# What a LAMBDA's parameter is bound to when its argument is left out. It reads as a blank.
+_OMITTED = Table([None])
 
 
 def _inside_branch(mode: Mode) -> Mode:
@@ -196,6 +198,7 @@ def _indirect(compiler: Compiler, nodes: Nodes, mode: Mode) -> Run:
             text = to_text(text).strip()
             if not to_logical(style):
                 text = _from_r1c1(text, at)
+            require(not text.isdigit(), "#REF!")
             found = replace(compiler, row=at.row, column=at.column, bound=frozenset()).reference(text)(at)
         except Fault as fault:
             found = fault.settled() if fault.code != "#NAME?" else None
@@ -211,17 +214,22 @@ def _indirect(compiler: Compiler, nodes: Nodes, mode: Mode) -> Run:
 
 
 def _from_r1c1(text: str, at: Place) -> str:
-    def line(given: str | None, own: int) -> int:
-        return int(given) if given and given.isdigit() else own + int((given or "[0]")[1:-1])
-
-    def cell(found: re.Match[str]) -> str:
-        row, column = line(found[1], at.row), line(found[2], at.column)
-        return f"{column_letters(column)}{row}" if row > 0 < column else "#REF!"
+    def line(given: str, own: int, last: int) -> int:
+        number = int(given) if given.isdigit() else (own + int(given[1:-1] or 0) - 1) % last + 1
+        require(0 < number <= last, "#REF!")
+        return number
 
     sheet, mark, rest = text.rpartition("!")
-    if _R1C1.sub("", rest) not in ("", ":"):
+    corners = [found.groups() for corner in rest.split(":") if corner and (found := _R1C1.fullmatch(corner))]
+    shapes = {(row is None, column is None) for row, column in corners}
+    if len(corners) != rest.count(":") + 1 or len(shapes) > 1:
         raise Unverified("INDIRECT is given a kind of R1C1 reference that warsheet does not follow.")
-    return sheet + mark + _R1C1.sub(cell, rest)
+    spelt = [
+        ("" if column is None else column_letters(line(column, at.column, LAST_COLUMN)))
+        + ("" if row is None else str(line(row, at.row, LAST_ROW)))
+        for row, column in corners
+    ]
+    return f"{sheet}{mark}{spelt[0]}:{spelt[-1]}"
 
 
 def _bound_name(node: ASTNode) -> str:
@@ -258,13 +266,15 @@ def _lambda(compiler: Compiler, nodes: Nodes, _: Mode) -> Run:
         if not len(names) - optional <= len(values) <= len(names):
             return Fault("#VALUE!", "A LAMBDA is given the wrong number of arguments.")
         at.sheet.book.count_call()
-        return body(at.binding(dict.fromkeys(names) | dict(zip(names, values, strict=False))))
+        return body(at.binding(dict.fromkeys(names, _OMITTED) | dict(zip(names, values, strict=False))))
 
     return lambda at: Lambda(lambda values: call(at, values))
 
 
 def _call(compiler: Compiler, nodes: Nodes, _: Mode) -> Run:
-    callee, *arguments = (compiler.compile(node, Mode.ARRAY) for node in nodes)
+    callee, *arguments = (
+        constant(_OMITTED) if is_skipped(node) else compiler.compile(node, Mode.ARRAY) for node in nodes
+    )
 
     def run(at: Place) -> Value:
         function = callee(at)
@@ -273,6 +283,13 @@ def _call(compiler: Compiler, nodes: Nodes, _: Mode) -> Run:
         return function.call([argument(at) for argument in arguments])
 
     return run
+
+
+def _is_omitted(compiler: Compiler, nodes: Nodes, mode: Mode) -> Run:
+    if len(nodes) != 1:
+        raise miscounted("ISOMITTED")
+    given = compiler.compile(nodes[0], mode)
+    return lambda at: given(at) is _OMITTED
 
 
 FORMS: dict[str, Form] = {
@@ -289,5 +306,6 @@ FORMS: dict[str, Form] = {
     "INDIRECT": _indirect,
     "LET": _let,
     "LAMBDA": _lambda,
+    "ISOMITTED": _is_omitted,
     "()": _call,
 }

@@ -16,13 +16,14 @@ from warsheet.recalc.model.values import MAX_ARRAY, Fault, Unverified, from_scal
 from warsheet.xlsx.addresses import Box, address, read_box
 from warsheet.xlsx.cells import RICH_VALUE, hidden_rows, merged_boxes, read_cells
 from warsheet.xlsx.markup import attributes, sheet_text
-from warsheet.xlsx.outline import is_filtered, read_outline, read_strings, read_tables
+from warsheet.xlsx.outline import is_filtered, last_saved, read_outline, read_strings, read_tables
 from warsheet.xlsx.package import Package
 
-_CHANCE_OR_CLOCK = re.compile(r"\b(?:RAND|RANDBETWEEN|NOW|TODAY)\(", re.IGNORECASE)
+_CHANCE = re.compile(r"\b(?:RAND|RANDBETWEEN)\(", re.IGNORECASE)
+_CLOCK = re.compile(r"\b(?:NOW|TODAY)\(", re.IGNORECASE)
 # Text, a function that reads no cell, a number or a sign.
 _SELF_CONTAINED = re.compile(
-    r'(?:"[^"]*"|(?:RAND|RANDBETWEEN|NOW|TODAY|INT|ROUND|ROUNDUP|ROUNDDOWN|SUM|MAX|MIN|IF|CHOOSE|TEXT)\('
+    r'(?:"[^"]*"|(?:RAND|RANDBETWEEN|NOW|TODAY|INT|ROUND|ROUNDUP|ROUNDDOWN|SUM|MAX|MIN|IF|CHOOSE|TEXT|YEAR)\('
     r"|[\d\s.,()+*/^&<>=%-])*+",
     re.IGNORECASE,
 )
@@ -57,6 +58,7 @@ class Loaded:
         package = self._package
         outline, strings, entries = read_outline(package), read_strings(package), package.sheets()
         self.book = book = Book(package.name, outline.names, outline.from_1904)
+        book.last_saved = last_saved(package)
         self.texts: dict[Sheet, tuple[str, str]] = {}
         sheets = {book.add_sheet(entry.name): entry for entry in entries}
         if len(book.sheets) != len(entries):
@@ -180,10 +182,9 @@ class _SheetLoader:
             run = refusal(str(doubt))
         except RecursionError:
             run = refusal("The formula is nested too deeply.")
-        free = mode is Mode.CELL and bool(
-            _CHANCE_OR_CLOCK.search(formula) and _SELF_CONTAINED.fullmatch(formula)
-        )
-        return Program(formula, row, column, run, free)
+        chance, clock = _CHANCE.search(formula), _CLOCK.search(formula)
+        free = mode is Mode.CELL and bool((chance or clock) and _SELF_CONTAINED.fullmatch(formula))
+        return Program(formula, row, column, run, free and not clock, stamp=free and bool(clock))
 
 
 def _claim(task: Task) -> None:

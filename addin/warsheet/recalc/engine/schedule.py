@@ -6,10 +6,12 @@ graph to build, INDIRECT and OFFSET need no special care, and a chain may be of 
 
 import math
 
+from warsheet.core.cells import Cell
 from warsheet.core.errors import LimitError
 from warsheet.core.words import quote
+from warsheet.recalc.model.days import from_1904
 from warsheet.recalc.model.grid import Block, Book, Task, Waiting
-from warsheet.recalc.model.values import Fault, Scalar, Table, Unverified, check_size, stretch
+from warsheet.recalc.model.values import Fault, Scalar, Table, Unverified, check_size, from_scalar, stretch
 from warsheet.xlsx.addresses import WHOLE_SHEET, Box, address
 
 _MAX_PASSES = 10
@@ -18,6 +20,26 @@ _MAX_PASSES = 10
 def calculate(book: Book) -> None:
     """Afterwards each formula's slots hold its values, or still hold its Task, which then has a doubt."""
     tasks = [task for sheet in book.sheets.values() for task in sheet.tasks]
+    date_system = from_1904.set(book.from_1904)
+    try:
+        _settle_spills(tasks, book)
+        _work_through(tasks, book)
+        _fill_stamps([task for task in tasks if task.doubt and task.program.stamp], book)
+    finally:
+        from_1904.reset(date_system)
+
+
+def _fill_stamps(stamps: list[Task], book: Book) -> None:
+    """They come last, so that every formula that reads one has shared its doubt."""
+    book.last_saved = None
+    for task in stamps:
+        task.doubt = None
+        if isinstance(task.saved, float | str):
+            task.sheet.put(task.row, task.column, task.saved)
+    _work_through(stamps, book)
+
+
+def _settle_spills(tasks: list[Task], book: Book) -> None:
     spills = [task for task in tasks if task.block and task.block.spills]
     doubts = {task: task.doubt for task in tasks if task.doubt}
     # Cells that a spill grows into may have been read as blanks, so growth means another pass.
@@ -33,7 +55,6 @@ def calculate(book: Book) -> None:
             unsettled = moved if passes < 2 * _MAX_PASSES - 2 else spills
             doubts |= dict.fromkeys(unsettled, "The size of its spill does not settle.")
         _start_again(book, tasks, doubts)
-    _work_through(tasks, book)
 
 
 def _start_again(book: Book, tasks: list[Task], doubts: dict[Task, str]) -> None:
@@ -53,9 +74,11 @@ def _work_through(tasks: list[Task], book: Book) -> None:
         slots = task.sheet.columns[task.column]
         if slots[task.row] is not task or task.doubt:
             continue
-        book.calls, book.rough, program = 0, False, task.program
+        book.calls, book.rough, book.clock_was_read, program = 0, False, False, task.program
         try:
             value = program.run(task)
+            if book.clock_was_read:
+                _check_steady(task, value, book)
             if task.block:
                 _fill(task, task.block, value)
                 continue
@@ -81,6 +104,23 @@ def _work_through(tasks: list[Task], book: Book) -> None:
             )
 
 
+def _cells(value: Scalar | Table) -> list[Cell]:
+    return list(map(from_scalar, value.stored if isinstance(value, Table) else [value]))
+
+
+def _check_steady(task: Task, value: Scalar | Table, book: Book) -> None:
+    """A value from the clock stands only if time has not moved it since the workbook was last saved."""
+    if book.last_saved is None:
+        return
+    now, book.moment, book.calls = book.moment, book.last_saved, 0
+    try:
+        then = task.program.run(task)
+    finally:
+        book.moment = now
+    if _cells(value) != _cells(then):
+        raise Unverified("It reads the clock, which has moved on since the workbook was last saved.")
+
+
 def _saved_if_as_good(task: Task, value: Scalar | Table) -> Scalar | Table:
     saved = task.saved
     if task.program.free_running:
@@ -94,7 +134,8 @@ def _share_doubt(task: Task, waiting: Waiting) -> bool:
     for other in waiting.tasks:
         if other.doubt:
             task.cause = cause = other.cause or other
-            task.doubt = f"It depends on {cause}, which is unverified."
+            why = "reads the clock" if cause.program.stamp else "is unverified"
+            task.doubt = f"It depends on {cause}, which {why}."
             return True
         if other.waiting:
             task.doubt = f"It is part of a circular reference, through {other}."

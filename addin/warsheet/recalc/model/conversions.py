@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from warsheet.core.words import quote
+from warsheet.recalc.model.days import YEAR_FIRST, real_day
 from warsheet.recalc.model.values import Fault, Plain, Scalar, Unverified
 
 _NUMBER = re.compile(r" *([+-]?) *((?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,3})?) *(%?) *", re.ASCII)
@@ -14,7 +15,8 @@ _TIME = re.compile(r" *(\d{1,4}):([0-5]?\d)(?::([0-5]?\d(?:\.\d+)?))? *", re.ASC
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 # Dates, money and grouped digits: whether they are numbers, and which, depends on the computer's region.
 _REGIONAL = re.compile(
-    rf"[ ($€£¥+-]*+(?:{_MONTH}[ ,./-]*+)?\d(?:[\d ,./:%$€£¥)-]|{_MONTH}|[ap]m?\b)*+(?<![:/])", re.IGNORECASE
+    rf"(?! *[+-]{{2}})[ ($€£¥+-]*+(?:{_MONTH}[ ,./-]*+)?\d(?:[\d ,./:%$€£¥)-]|{_MONTH}|[ap]m?\b)*+(?<![:/])",
+    re.IGNORECASE,
 )
 # The order in which Excel sorts signs, all before digits and letters. It passes over ' and -.
 _SIGNS = ' \xa0\t\n\r!"#$%&()*,./:;?@[\\]^_`{|}~+<=>'
@@ -36,17 +38,20 @@ def exact(number: float) -> Decimal:
 
 
 def number_in(text: str) -> float | None:
-    """The number that text spells in every region: digits, a percentage or a time."""
+    """The number that text spells in every region: digits, a percentage, a time, or a date year first."""
     if found := _NUMBER.fullmatch(text):
         number = float(found[1] + found[2]) / (100 if found[3] else 1)
         return number if math.isfinite(number) else None
     if found := _TIME.fullmatch(text):
         return (int(found[1]) * 3600 + int(found[2]) * 60 + float(found[3] or 0)) / 86400
+    if found := YEAR_FIRST.fullmatch(text):
+        day = real_day(int(found[1]), int(found[3]), int(found[4]))
+        return None if day is None else day + (number_in(found[5] or "0") or 0.0)
     return None
 
 
 def is_regional(text: str) -> bool:
-    return bool(_REGIONAL.fullmatch(text))
+    return bool(_REGIONAL.fullmatch(text)) and not YEAR_FIRST.fullmatch(text.strip())
 
 
 def to_number(value: Scalar) -> float:

@@ -3,6 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from random import Random
 from types import MappingProxyType
 from typing import Any, TypeAlias
@@ -53,8 +54,10 @@ class Program:
     row: int
     column: int
     run: Callable[[Place], Scalar | Table]
-    # It only rolls dice or reads the clock, so any saved value is as right as a new one.
+    # It only rolls dice, so any saved value is as right as a new one.
     free_running: bool = False
+    # It only shows the date or the time, so it needs no attention when the clock has moved on.
+    stamp: bool = False
 
 
 @dataclass(slots=True)
@@ -111,6 +114,9 @@ class Book:
         self.tables: dict[str, tuple[Sheet, ListTable]] = {}
         # Set by a function whose last few digits are not Excel's.
         self.rough = False
+        self.moment = datetime.now()
+        self.last_saved: datetime | None = None
+        self.clock_was_read = False
         self.calls = 0
         self.seed = 0
         self.running_totals: dict[tuple[Sheet, int, int], tuple[int, float]] = {}

@@ -1,5 +1,6 @@
 """Functions that make or rearrange arrays, and those that apply a LAMBDA to one."""
 
+import math
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from functools import cmp_to_key
@@ -30,7 +31,14 @@ def sequence(
 ) -> Table:
     height, width, first, stride = (1 if given is None else given for given in (rows, columns, start, step))
     _check_shape(int(height), int(width))
+    require(math.isfinite(first + height * width * stride))
     return Table([float(first + n * stride) for n in range(int(height * width))], int(width))
+
+
+@standard()
+def munit(size: int) -> Table:
+    _check_shape(size - 1, size - 1)
+    return Table([float(row == column) for row, column in product(range(size), repeat=2)], size)
 
 
 @standard()
@@ -41,7 +49,8 @@ def mmult(left: Array, right: Array) -> Table:
     # A product is about a tenth of the work of any other step on a cell.
     check_size(left.size, right.width / 10)
     pairs = product(left.rows(), right.transposed().rows())
-    return Table([total(list(map(mul, row, column))) for row, column in pairs], right.width)
+    sums = [total(list(map(mul, row, column))) for row, column in pairs]
+    return Table([found if math.isfinite(found) else Fault("#NUM!") for found in sums], right.width)
 
 
 @standard()
@@ -68,6 +77,8 @@ def _sorted_by(cells: Table, keys: Sequence[tuple[list[Scalar], int]], down: boo
             # Blanks go last either way; errors come after every value.
             if one is None or other is None:
                 found = (one is None) - (other is None)
+            elif isinstance(one, Fault) and isinstance(other, Fault) and one.code != other.code:
+                raise Unverified("It sorts different errors.")
             elif isinstance(one, Fault) or isinstance(other, Fault):
                 found = (isinstance(one, Fault) - isinstance(other, Fault)) * direction
             else:
@@ -107,9 +118,9 @@ def sortby(cells: Array, first: Array, *others: ArrayOrRef) -> Table:
 
 
 def _identity(cell: Scalar) -> Hashable:
-    return type(cell).__name__, cell.lower() if isinstance(cell, str) else cell.code if isinstance(
-        cell, Fault
-    ) else cell
+    if isinstance(cell, Fault):
+        return "error", cell.code
+    return type(cell).__name__, cell.lower() if isinstance(cell, str) else cell
 
 
 @standard()
@@ -140,6 +151,52 @@ def drop(given: ArrayOrRef, rows: int = 0, columns: int = 0) -> Area:
     return part(cells, max(rows, 0), max(columns, 0), cells.height - abs(rows), cells.width - abs(columns))
 
 
+@standard()
+def expand(cells: Array, rows: int | None = None, columns: int | None = None, padding: Value = None) -> Table:
+    height, width = cells.height if rows is None else rows, cells.width if columns is None else columns
+    require(height >= cells.height and width >= cells.width, "#VALUE!")
+    check_size(height, width)
+    return padded(cells.rows() + [[]] * (height - cells.height), width, padding)
+
+
+def padded(rows: Sequence[list[Scalar]], width: int, padding: Value = None) -> Table:
+    check_size(len(rows), width)
+    pad = Fault("#N/A", "The array has no value for this cell.") if padding is None else one_value(padding)
+    return Table.of_rows([row + [pad] * (width - len(row)) for row in rows])
+
+
+@standard()
+def wraprows(line: Array, width: int, padding: Value = None) -> Table:
+    require(1 in (line.height, line.width), "#VALUE!")
+    require(width >= 1)
+    if line.size == 1:
+        return line
+    return padded(in_rows(line.cells(), width), width, padding)
+
+
+@standard()
+def wrapcols(line: Array, height: int, padding: Value = None) -> Table:
+    return wraprows(line, height, padding).transposed()
+
+
+def _trimmed(used: Sequence[int], size: int, ends: int | None) -> tuple[int, int]:
+    """`ends` is 1 for the start, 2 for the end and 3 for both."""
+    ends = 3 if ends is None else ends
+    require(0 <= ends <= 3, "#VALUE!")
+    first = min(used) if ends & 1 else 0
+    return first, (max(used) + 1 if ends & 2 else size) - first
+
+
+@standard()
+def trimrange(given: ArrayOrRef, rows: int | None = None, columns: int | None = None) -> Area:
+    cells = area(given)
+    used = [divmod(n, cells.width) for n, cell in enumerate(to_table(cells).filled()) if cell is not None]
+    require(used, "#REF!")
+    down, height = _trimmed([row for row, _ in used], cells.height, rows)
+    across, width = _trimmed([column for _, column in used], cells.width, columns)
+    return part(cells, down, across, height, width)
+
+
 def _chosen(cells: Table, wanted: Sequence[Table], down: bool) -> Table:
     size, lines = cells.height if down else cells.width, [n for table in wanted for n in _wholes(table)]
     require(lines and all(1 <= abs(n) <= size for n in lines), "#VALUE!")
@@ -165,9 +222,7 @@ def vstack(first: ArrayOrRef, *others: ArrayOrRef) -> Table:
     tables = list(map(_whole, (first, *others)))
     width = max(table.width for table in tables)
     check_size(sum(table.height for table in tables), width)
-    return Table.of_rows(
-        [row + [Fault("#N/A")] * (width - len(row)) for table in tables for row in table.rows()]
-    )
+    return padded([row for table in tables for row in table.rows()], width)
 
 
 @standard()

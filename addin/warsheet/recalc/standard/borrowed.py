@@ -1,19 +1,18 @@
 """The functions that are not written out here, but put to two engines, and how each takes its arguments.
 
 A letter for each argument, the last repeating: n a number, m one of any size, s one that is not TRUE or
-FALSE, d a date, b TRUE or FALSE, t text, v any one value, r a range, a an array.
+FALSE, d a date, b TRUE or FALSE, t text, p plain text, v any one value, r a range, a an array.
 """
 
 from warsheet.recalc.model.conversions import to_logical, to_number, to_plain, to_text
 from warsheet.recalc.model.grid import Place, Ref, Value, to_table
-from warsheet.recalc.model.values import Fault, Plain, Scalar, Table, Unverified
+from warsheet.recalc.model.values import Plain, Scalar, Table, Unverified
 from warsheet.recalc.standard.engines import Cells, ask_engines
 from warsheet.recalc.standard.maths import strict_number
 from warsheet.recalc.standard.registry import STANDARD, Kind, Standard, Takes, one_value
 
 _SIGNATURES = {
-    "n": """ACOSH ACOT ACOTH ASINH ATANH COT COTH CSC CSCH SEC SECH COMBINA PERMUTATIONA ROMAN FISHER
-        FISHERINV GAMMA GAMMALN GAMMALN.PRECISE GAUSS PHI STANDARDIZE BETA.INV BETADIST BETAINV
+    "n": """FISHER FISHERINV GAMMA GAMMALN GAMMALN.PRECISE GAUSS PHI STANDARDIZE BETA.INV BETADIST BETAINV
         CHISQ.DIST.RT CHISQ.INV CHISQ.INV.RT CHIDIST CHIINV CONFIDENCE CONFIDENCE.NORM CONFIDENCE.T
         F.DIST.RT F.INV F.INV.RT FDIST FINV GAMMA.INV GAMMAINV LOGNORM.INV LOGNORMDIST LOGINV NEGBINOMDIST
         NORM.INV NORM.S.INV NORMINV NORMSDIST NORMSINV T.DIST.2T T.DIST.RT T.INV T.INV.2T TDIST TINV""",
@@ -24,27 +23,29 @@ _SIGNATURES = {
     "nnnbn": "BETA.DIST",
     "m": "BITAND BITOR BITXOR DB DDB FV IPMT ISPMT PDURATION NPER PMT PPMT PV RATE RRI SLN SYD",
     "mn": "BASE BITLSHIFT BITRSHIFT",
-    "s": """BESSELI BESSELJ BESSELK BESSELY CUMIPMT CUMPRINC DEC2BIN DEC2HEX DEC2OCT DELTA DOLLARDE DOLLARFR
-        EFFECT ERF ERF.PRECISE ERFC ERFC.PRECISE FACTDOUBLE GESTEP NOMINAL SQRTPI""",
-    "v": """BIN2DEC BIN2HEX BIN2OCT HEX2BIN HEX2DEC HEX2OCT OCT2BIN OCT2DEC OCT2HEX COMPLEX CONVERT IMABS
-        IMAGINARY IMARGUMENT IMCONJUGATE IMCOS IMCOSH IMCOT IMCSC IMCSCH IMDIV IMEXP IMLN IMLOG10 IMLOG2
+    "s": """BESSELI BESSELK CUMIPMT CUMPRINC DELTA DOLLARDE DOLLARFR EFFECT ERF ERF.PRECISE ERFC
+        ERFC.PRECISE FACTDOUBLE GESTEP NOMINAL SQRTPI""",
+    "v": """COMPLEX IMABS IMAGINARY
+        IMARGUMENT IMCONJUGATE IMCOS IMCOSH IMCOT IMCSC IMCSCH IMDIV IMEXP IMLN IMLOG10 IMLOG2
         IMPOWER IMREAL IMSEC IMSECH IMSIN IMSINH IMSQRT IMSUB IMTAN""",
-    "t": "ARABIC NUMBERVALUE TIMEVALUE",
+    "t": "NUMBERVALUE TIMEVALUE",
     "tn": "DECIMAL",
-    "trv": "TEXTAFTER TEXTBEFORE",
-    "trrv": "TEXTSPLIT",
+    "mtt": "CONVERT",
+    "ppn": "REGEXEXTRACT REGEXTEST",
+    "pppn": "REGEXREPLACE",
     "r": """AVEDEV AVERAGEA DEVSQ GEOMEAN HARMEAN IMPRODUCT IMSUM KURT MAXA MINA MULTINOMIAL SKEW SKEW.P
         STDEVA STDEVPA VARA VARPA""",
     "a": """CHISQ.TEST CHITEST CORREL COVAR COVARIANCE.P COVARIANCE.S F.TEST FTEST INTERCEPT MDETERM
-        MINVERSE MODE.MULT PEARSON RSQ SLOPE STEYX SUMX2MY2 SUMX2PY2 SUMXMY2 GROWTH LINEST LOGEST TREND""",
+        MINVERSE MODE.MULT PEARSON RSQ SLOPE STEYX GROWTH LINEST LOGEST TREND""",
     "rn": """IRR MIRR PERCENTILE.EXC PERCENTRANK PERCENTRANK.EXC PERCENTRANK.INC QUARTILE.EXC TRIMMEAN
         Z.TEST ZTEST""",
-    "aan": "PROB T.TEST TTEST XIRR",
+    "aan": "T.TEST TTEST",
     "ma": "FORECAST FORECAST.LINEAR XNPV",
     "nr": "NPV",
     "sssr": "SERIESSUM",
-    "anv": "WRAPCOLS WRAPROWS",
     "rvr": "DAVERAGE DCOUNT DCOUNTA DGET DMAX DMIN DPRODUCT DSTDEV DSTDEVP DSUM DVAR DVARP",
+    "dds": "ACCRINTM PRICE TBILLEQ TBILLPRICE TBILLYIELD YIELD",
+    "dddssssb": "ACCRINT",
     "ds": "ISOWEEKNUM WEEKNUM",
     "ddv": "DATEDIF DAYS360 YEARFRAC",
     "ddr": "NETWORKDAYS",
@@ -70,9 +71,19 @@ def _cells(value: Value) -> Plain | Cells:
     cells = table.cells() if table.size <= _MOST_CELLS else table.filled()
     if len(cells) > _MOST_CELLS:
         raise Unverified(f"It gives more than the limit of {_MOST_CELLS:,} cells to a less common function.")
-    if Fault in map(type, cells):
-        raise Unverified("It gives a range with an error in it to a less common function.")
-    return Cells(table.width, tuple(map(to_plain, cells)))
+    return Cells(table.width, tuple(cells))
+
+
+def _day(value: Scalar) -> float:
+    if isinstance(value, bool):
+        raise Unverified("It gives TRUE or FALSE as a date, which each function takes in its own way.")
+    return _modest(to_number(value))
+
+
+def _plain_text(value: Scalar) -> str:
+    if not ((text := to_text(value)).isascii() and text.isprintable()):
+        raise Unverified("Programs differ on regular expressions over accents, other scripts or line breaks.")
+    return text
 
 
 def _one(value: Scalar) -> Plain | Cells:
@@ -83,9 +94,10 @@ _LETTERS = {
     "n": Kind(Takes.ONE, lambda value: _modest(to_number(value))),
     "m": Kind(Takes.ONE, to_number),
     "s": Kind(Takes.ONE, lambda value: _modest(strict_number(to_plain(value)))),
-    "d": Kind(Takes.ONE, lambda value: _modest(strict_number(to_plain(value)))),
+    "d": Kind(Takes.ONE, _day),
     "b": Kind(Takes.ONE, to_logical),
     "t": Kind(Takes.ONE, to_text),
+    "p": Kind(Takes.ONE, _plain_text),
     "v": Kind(Takes.ONE, _one),
     "r": Kind(Takes.RANGE, _cells),
     "a": Kind(Takes.ARRAY, _cells),

@@ -10,7 +10,9 @@ from warsheet.recalc.standard import (  # noqa: F401 (each registers its functio
     logic,
     lookup,
     maths,
+    numerals,
     places,
+    splitting,
     text,
     totals,
 )

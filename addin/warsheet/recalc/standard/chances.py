@@ -1,12 +1,13 @@
-"""The distributions that players work out dice and cards with, to the last digit."""
+"""The distributions that players work out dice and cards with, to the last digit, and sums over pairs."""
 
 import math
+from collections.abc import Callable
 from decimal import Decimal
 from itertools import accumulate
 
 from warsheet.recalc.model.conversions import round15
-from warsheet.recalc.model.values import Unverified
-from warsheet.recalc.standard.registry import require, standard
+from warsheet.recalc.model.values import Table, Unverified, raise_faults
+from warsheet.recalc.standard.registry import Array, require, standard
 
 MAX_TRIALS = 10_000
 
@@ -60,3 +61,37 @@ def hypergeometric(hits: int, drawn: int, good: int, deck: int, at_most: bool = 
     return sum(math.comb(good, n) * math.comb(deck - good, drawn - n) for n in counts) / math.comb(
         deck, drawn
     )
+
+
+def _pairs(first: Table, second: Table) -> list[tuple[float, float]]:
+    """A pair counts only if both are numbers."""
+    require(first.size == second.size, "#N/A")
+    raise_faults([*first.stored, *second.stored])
+    cells = zip(first.filled(), second.filled(), strict=False)
+    pairs = [(one, other) for one, other in cells if type(one) is float and type(other) is float]
+    require(pairs, "#DIV/0!")
+    return pairs
+
+
+@standard()
+def prob(values: Array, chances: Array, least: float, most: float | None = None) -> float:
+    pairs = _pairs(values, chances)
+    doubt = abs(math.fsum(chance for _, chance in pairs) - 1)
+    require(doubt < 1e-3)
+    if doubt > 1e-12 or not all(0 <= chance <= 1 for _, chance in pairs):
+        raise Unverified("PROB is given chances that are not quite a distribution.")
+    return math.fsum(chance for value, chance in pairs if least <= value <= (least if most is None else most))
+
+
+def _sum_over_pairs(name: str, term: Callable[[float, float], float]) -> None:
+    def body(first: Array, second: Array) -> float:
+        if first.size == 1 and not type(first.stored[0]) is type(second.stored[0]) is float:
+            raise Unverified(f"{name} is given a single cell that is no number.")
+        return sum(term(*pair) for pair in _pairs(first, second))
+
+    standard(name)(body)
+
+
+_sum_over_pairs("SUMX2MY2", lambda x, y: x * x - y * y)
+_sum_over_pairs("SUMX2PY2", lambda x, y: x * x + y * y)
+_sum_over_pairs("SUMXMY2", lambda x, y: (x - y) ** 2)

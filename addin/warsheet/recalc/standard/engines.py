@@ -4,13 +4,18 @@ Each is wrong now and then with no sign, but seldom in the same way.
 """
 
 import math
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from warsheet.recalc.model.conversions import number_text
 from warsheet.recalc.model.values import Fault, Plain, Scalar, Table, Unverified
 from warsheet.xlsx.addresses import Box
 
+# formualizer has no regular expressions and few units. An error may mean only that IronCalc lacks one too.
+_IRONCALC_ALONE = ("=REGEX", "=CONVERT(")
+_DIGITS = re.compile(r"[\d.]+(?:[eE][+-]?\d+)?")
 _ERROR_KINDS = {"Div": "#DIV/0!", "Na": "#N/A", "Num": "#NUM!", "Value": "#VALUE!", "Ref": "#REF!"}
 
 
@@ -18,7 +23,7 @@ class Cells(NamedTuple):
     """An argument that the engines get as a range."""
 
     width: int
-    cells: tuple[Plain, ...]
+    cells: tuple[Scalar, ...]
 
 
 def _literal(value: Plain) -> str:
@@ -27,7 +32,7 @@ def _literal(value: Plain) -> str:
     return "" if value is None else repr(value).upper()
 
 
-def _lay_out(name: str, arguments: Sequence[Plain | Cells]) -> tuple[str, list[tuple[int, int, Plain]]]:
+def _lay_out(name: str, arguments: Sequence[Plain | Cells]) -> tuple[str, list[tuple[int, int, Scalar]]]:
     """The formula, and the cells that it reads on a sheet named Given."""
     spelt, cells, top = [], [], 1
     for argument in arguments:
@@ -41,7 +46,7 @@ def _lay_out(name: str, arguments: Sequence[Plain | Cells]) -> tuple[str, list[t
     return f"={name}({','.join(spelt)})", [cell for cell in cells if cell[2] is not None]
 
 
-def _ironcalc(formula: str, cells: Sequence[tuple[int, int, Plain]]) -> list[list[Scalar]]:
+def _ironcalc(formula: str, cells: Sequence[tuple[int, int, Scalar]]) -> list[list[Scalar]]:
     import ironcalc
 
     model = ironcalc.create("call", "en", "UTC", "en")
@@ -52,7 +57,10 @@ def _ironcalc(formula: str, cells: Sequence[tuple[int, int, Plain]]) -> list[lis
         bool: model.update_cell_with_bool,
     }
     for row, column, cell in cells:
-        setters[type(cell)](1, row, column, cell)
+        if isinstance(cell, Fault):
+            model.update_cell_with_formula(1, row, column, f"={cell.code}")
+        else:
+            setters[type(cell)](1, row, column, cell)
     model.update_cell_with_formula(0, 1, 1, formula)
     model.evaluate()
 
@@ -69,7 +77,7 @@ def _ironcalc(formula: str, cells: Sequence[tuple[int, int, Plain]]) -> list[lis
 
 
 def _formualizer(
-    formula: str, cells: Sequence[tuple[int, int, Plain]], height: int, width: int
+    formula: str, cells: Sequence[tuple[int, int, Scalar]], height: int, width: int
 ) -> list[list[Scalar]]:
     import formualizer
 
@@ -80,7 +88,10 @@ def _formualizer(
     book.add_sheet("Call")
     book.add_sheet("Given")
     for row, column, cell in cells:
-        book.set_value("Given", row, column, cell)
+        if isinstance(cell, Fault):
+            book.set_formula("Given", row, column, f"={cell.code}")
+        else:
+            book.set_value("Given", row, column, cell)
     book.set_formula("Call", 1, 1, formula)
     book.evaluate_all()
 
@@ -95,6 +106,11 @@ def _formualizer(
     return [[read(row, column) for column in range(1, width + 1)] for row in range(1, height + 1)]
 
 
+def _to_15_digits(value: Scalar) -> Scalar:
+    """A complex number is text, in which Excel writes 15 digits and the engines all that they have."""
+    return _DIGITS.sub(lambda found: number_text(float(found[0])), value) if type(value) is str else value
+
+
 def _agree(one: Scalar, other: Scalar) -> bool:
     if type(one) is float and type(other) is float:
         return math.isfinite(one) and math.isclose(one, other, rel_tol=1e-10)
@@ -105,16 +121,20 @@ def _agree(one: Scalar, other: Scalar) -> bool:
 
 @lru_cache(maxsize=2048)
 def _agreed(
-    formula: str, cells: tuple[tuple[int, int, Plain], ...], _ticks: tuple[bool, ...]
+    formula: str, cells: tuple[tuple[int, int, Scalar], ...], _ticks: tuple[bool, ...]
 ) -> Table | None:
     try:
         first = _ironcalc(formula, cells)
+        if formula.startswith(_IRONCALC_ALONE):
+            return None if any(Fault in map(type, row) for row in first) else Table.of_rows(first)
         second = _formualizer(formula, cells, len(first), len(first[0]))
     except (KeyboardInterrupt, SystemExit, MemoryError):
         raise
     except BaseException:
         # A panic in an engine's Rust code is no ordinary exception.
         return None
+    if formula.startswith(("=IM", "=COMPLEX(")):
+        first, second = ([[_to_15_digits(cell) for cell in row] for row in rows] for rows in (first, second))
     if second and all(all(map(_agree, *rows)) for rows in zip(first, second, strict=True)):
         return Table.of_rows(first)
     return None
@@ -125,5 +145,5 @@ def ask_engines(name: str, arguments: Sequence[Plain | Cells]) -> Table:
     # To a cache TRUE is 1, so which cells are ticks is part of the key.
     answer = _agreed(formula, tuple(cells), tuple(type(cell[2]) is bool for cell in cells))
     if answer is None:
-        raise Unverified(f"The two engines that check each other do not agree on this {name}.")
+        raise Unverified(f"The engines that warsheet asks about {name} give no sure answer here.")
     return answer

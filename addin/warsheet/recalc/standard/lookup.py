@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from itertools import pairwise
 
 from warsheet.core.words import quote
-from warsheet.recalc.model.conversions import compare, has_wildcards, to_text, wildcards
+from warsheet.recalc.model.conversions import compare, has_wildcards, to_plain, to_text, wildcards
 from warsheet.recalc.model.grid import Ref, Value, to_table
 from warsheet.recalc.model.values import Fault, Plain, Scalar, Table, Unverified
 from warsheet.recalc.standard.places import Area, area, part
@@ -142,15 +142,22 @@ def _extended_find(wanted: Plain, given: Area, matching: int | None, search: int
     require(not (matching == 2 and abs(search) == 2), "#VALUE!")
     line = to_table(given)
     if abs(search) == 2 and not line.derived(_rises if search > 0 else _falls):
-        raise Unverified("It searches by halves in cells that are not in strict order.")
-    if search == -1:
-        line = Table(line.cells()[::-1])
+        raise Unverified("It searches by halves in cells that are not in order.")
+    if search < 0:
+        line = line.derived(_backwards)
     place = _exact(wanted, line, wild=matching == 2)
     if place is None and abs(matching) == 1:
         if wanted is None:
             raise Unverified("It looks for the value nearest to a blank.")
         place = _nearest(wanted, line, matching)
-    return line.size - 1 - place if search == -1 and place is not None else place
+        # Of equal cells, a search by halves ends at the one next to where the value would stand.
+        if place is not None and abs(search) == 2 and matching < 0:
+            place = _by_halves(to_plain(line.stored[place]), line)
+    return line.size - 1 - place if search < 0 and place is not None else place
+
+
+def _backwards(line: Table) -> Table:
+    return Table(line.cells()[::-1])
 
 
 def _steps(line: Table) -> set[int]:
@@ -158,16 +165,16 @@ def _steps(line: Table) -> set[int]:
     while cells and cells[-1] is None:
         cells.pop()
     if None in cells or Fault in map(type, cells):
-        return {0}
+        return {-1, 1}
     return {max(-1, min(1, _order(after, before))) for before, after in pairwise(cells)}  # type: ignore[arg-type]
 
 
 def _rises(line: Table) -> bool:
-    return _steps(line) <= {1}
+    return _steps(line) <= {0, 1}
 
 
 def _falls(line: Table) -> bool:
-    return _steps(line) <= {-1} and line.stored[-1] is not None
+    return _steps(line) <= {0, -1} and line.stored[-1] is not None
 
 
 @standard()

@@ -11,6 +11,7 @@ from warsheet.recalc.standard.registry import require, standard
 
 _LARGEST_ANGLE = 2**27
 _LARGEST_FACTORIAL = 170
+_LARGEST_POWER = 710
 _MOST_DIGITS = 330
 
 
@@ -157,6 +158,18 @@ def permut(things: int, chosen: int) -> float:
 
 
 @standard()
+def combina(things: int, chosen: int) -> float:
+    require(things >= 0)
+    return combin(things + chosen - 1, chosen) if chosen else 1
+
+
+@standard()
+def permutationa(things: float, chosen: float) -> float:
+    require(things >= 0 and chosen >= 0)
+    return math.pow(int(things), int(chosen))
+
+
+@standard()
 def rand(at: Place) -> float:
     return at.sheet.book.roll(at)
 
@@ -179,6 +192,16 @@ for _name in ("SQRT", "EXP", "LOG10", "DEGREES", "RADIANS", "ASIN", "ACOS", "ATA
     _of_one_number(_name, getattr(math, _name.lower()))
 for _name in ("SIN", "COS", "TAN"):
     _of_one_number(_name, getattr(math, _name.lower()), _LARGEST_ANGLE)
+for _name in ("ACOSH", "ASINH", "ATANH"):
+    _of_one_number(_name, getattr(math, _name.lower()))
+_of_one_number("COT", lambda angle: 1 / math.tan(angle), _LARGEST_ANGLE)
+_of_one_number("CSC", lambda angle: 1 / math.sin(angle), _LARGEST_ANGLE)
+_of_one_number("SEC", lambda angle: 1 / math.cos(angle), _LARGEST_ANGLE)
+_of_one_number("COTH", lambda number: 1 / math.tanh(number))
+_of_one_number("CSCH", lambda number: 1 / math.sinh(number) if abs(number) < _LARGEST_POWER else 0.0)
+_of_one_number("SECH", lambda number: 1 / math.cosh(number) if abs(number) < _LARGEST_POWER else 0.0)
+_of_one_number("ACOT", lambda number: math.atan2(1, number))
+_of_one_number("ACOTH", lambda number: math.atanh(1 / number if number else 1))
 _of_one_number("LN", math.log)
 _of_one_number("ABS", abs)
 _of_one_number("SIGN", lambda number: (number > 0) - (number < 0))

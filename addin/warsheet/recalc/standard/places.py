@@ -66,12 +66,21 @@ def address(
     row: int, column: int, fixed: int | None = None, a1: bool | None = None, sheet: str | None = None
 ) -> str:
     fixed = 1 if fixed is None else fixed
-    if a1 is False or (sheet is not None and not re.fullmatch(r"[A-Za-z]{4,}\d*", sheet)):
+    if a1 is False and fixed in (2, 3, 4) and not WHOLE_SHEET.holds(row, column):
         raise Unverified("warsheet does not know this form of ADDRESS.")
     require(WHOLE_SHEET.holds(row, column) and 1 <= fixed <= 4, "#VALUE!")
-    return (
-        f"{sheet + '!' if sheet else ''}{'$' * (fixed % 2)}{column_letters(column)}{'$' * (fixed < 3)}{row}"
-    )
+    before = "" if sheet is None else _spelt_sheet(sheet) + "!"
+    if a1 is False:
+        return f"{before}R{row if fixed < 3 else [row]}C{column if fixed % 2 else [column]}"
+    return f"{before}{'$' * (fixed % 2)}{column_letters(column)}{'$' * (fixed < 3)}{row}"
+
+
+def _spelt_sheet(name: str) -> str:
+    if re.fullmatch(r"[A-Za-z]{4,}\d*", name):
+        return name
+    if " " not in name or "[" in name:
+        raise Unverified("warsheet cannot tell whether Excel puts this sheet's name in quotes.")
+    return "'" + name.replace("'", "''") + "'"
 
 
 @standard()

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from warsheet.recalc.model.conversions import to_number, to_text, wildcards
 from warsheet.recalc.model.grid import Value
-from warsheet.recalc.model.values import MAX_TEXT, Fault, Plain, Table, Unverified
-from warsheet.recalc.standard.registry import require, standard
+from warsheet.recalc.model.values import MAX_TEXT, Fault, Plain, Scalar, Table, Unverified
+from warsheet.recalc.standard.registry import Array, require, standard
 from warsheet.recalc.standard.totals import pieces
 
 
@@ -72,6 +72,8 @@ def find(wanted: str, text: str, start: int = 1) -> int:
 @standard()
 def search(wanted: str, text: str, start: int = 1) -> int:
     require(1 <= start <= len(text) + 1, "#VALUE!")
+    # Here a ~ before an ordinary character stands for nothing.
+    wanted = re.sub(r"(~[*?~])|~", r"\1", wanted)
     found = wildcards(wanted, whole=False).search(lower(_countable(text)), start - 1)
     if not found:
         raise Fault("#VALUE!", "SEARCH did not find the text.")
@@ -121,7 +123,7 @@ def concatenate(*texts: str) -> str:
     return "".join(texts)
 
 
-def _texts(values: Sequence[Value], blanks: bool) -> list[str]:
+def texts_of(values: Sequence[Value], blanks: bool) -> list[str]:
     return [
         to_text(cell)
         for piece in pieces(values)
@@ -137,8 +139,8 @@ def concat(*values: Value) -> str:
 @standard()
 def textjoin(between: Value, skip_empty: bool | None = None, *values: Value) -> str:
     keep_empty = skip_empty is False
-    marks = _texts([between], blanks=True)
-    texts = [text for text in _texts(values, keep_empty) if text or keep_empty]
+    marks = texts_of([between], blanks=True)
+    texts = [text for text in texts_of(values, keep_empty) if text or keep_empty]
     _fits(sum(map(len, texts)) + min(map(len, marks)) * (len(texts) - 1))
     return "".join((marks[(n - 1) % len(marks)] if n else "") + text for n, text in enumerate(texts))
 
@@ -147,6 +149,21 @@ def textjoin(between: Value, skip_empty: bool | None = None, *values: Value) -> 
 def value(given: Plain) -> float:
     require(not isinstance(given, bool), "#VALUE!")
     return to_number(given)
+
+
+@standard()
+def valuetotext(given: Scalar, strict: int = 0) -> str:
+    require(strict in (0, 1), "#VALUE!")
+    if isinstance(given, str) and strict:
+        return '"' + given.replace('"', '""') + '"'
+    return given.code if isinstance(given, Fault) else to_text(given)
+
+
+@standard()
+def arraytotext(cells: Array, strict: int = 0) -> str:
+    _fits(cells.size)
+    rows = [[valuetotext(cell, strict) for cell in row] for row in cells.rows()]
+    return "{" + ";".join(map(",".join, rows)) + "}" if strict else ", ".join(map(", ".join, rows))
 
 
 @standard()

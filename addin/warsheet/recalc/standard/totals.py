@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from operator import add
 
-from warsheet.recalc.model.conversions import number_in, round15, snap, to_number
+from warsheet.recalc.model.conversions import number_in, round15, snap, to_number, to_plain
 from warsheet.recalc.model.grid import Areas, Ref, Value, contents, to_ref, to_table
 from warsheet.recalc.model.values import Fault, Scalar, Table, Unverified, broadcast, raise_faults
 from warsheet.recalc.standard.maths import strict_number
@@ -162,6 +162,8 @@ def _product(*cells: Scalar) -> Scalar:
 def sumproduct(first: Array, *others: Array) -> float:
     if any((other.height, other.width) != (first.height, first.width) for other in others):
         raise Fault("#VALUE!", "SUMPRODUCT's ranges are not all of one size.")
+    if first.size == 1 and any(type(table.stored[0]) is str for table in (first, *others)):
+        raise Unverified("SUMPRODUCT is given a single cell of text, which Excel may refuse.")
     products = broadcast(_product, (first, *others)) if others else first
     tail = total(numbers_of(products.stored[-products.width :])) * (products.height - products.depth)
     return total(numbers_of(products.stored)) + tail
@@ -236,13 +238,15 @@ def frequency(values: Array, bins: Array) -> Table:
 
 
 def _whole_numbers(values: Sequence[Value]) -> list[int]:
-    cells = [
-        cell for piece in pieces(values) for cell in (piece.filled() if isinstance(piece, Table) else [piece])
-    ]
-    raise_faults(cells)
-    if None in cells:
-        raise Unverified("GCD or LCM is given a blank.")
-    found = [strict_number(cell) for cell in cells]  # type: ignore[arg-type]
+    found = []
+    for index, piece in enumerate(pieces(values)):
+        cells = piece.filled() if isinstance(piece, Table) else [piece]
+        # Excel passes over a blank cell after the first two numbers; elsewhere it follows no one rule.
+        if cells == [None] and index > 1:
+            continue
+        if None in cells:
+            raise Unverified("GCD or LCM is given a blank.")
+        found += [strict_number(to_plain(cell)) for cell in cells]
     require(all(0 <= number <= 2**53 for number in found))
     return list(map(int, found))
 

@@ -1,0 +1,76 @@
+"""Numbers in other scripts and bases: Roman numerals, for corps and legions, and binary, octal and hex."""
+
+import re
+from itertools import pairwise, permutations
+
+from warsheet.recalc.model.conversions import to_text, to_whole
+from warsheet.recalc.model.values import Plain
+from warsheet.recalc.standard.maths import strict_number
+from warsheet.recalc.standard.registry import require, standard
+
+_ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100, "D": 500, "M": 1000}
+_BASES = {"BIN": (2, "b"), "OCT": (8, "o"), "DEC": (10, "d"), "HEX": (16, "X")}
+_PLACES = 10
+
+
+@standard()
+def roman(number: float, form: Plain = 0.0) -> str:
+    """Each `form` above 0 lets a letter one step smaller stand before a large one: 499 is CDXCIX or ID."""
+    brevity = (0 if form else 4) if isinstance(form, bool) else to_whole(form)
+    require(0 <= number < 4000 and 0 <= brevity <= 4, "#VALUE!")
+    letters, left, written = list(_ROMAN), int(number), ""
+    for place in reversed(range(len(letters))):
+        letter = letters[place]
+        count, left = divmod(left, _ROMAN[letter])
+        written += letter * count
+        classic = (place - 1) // 2 * 2
+        for smaller in letters[max(classic - brevity, 0) : classic + 1] if place else ():
+            if left >= (pair := _ROMAN[letter] - _ROMAN[smaller]):
+                written, left = written + smaller + letter, left - pair
+                break
+    return written
+
+
+@standard()
+def arabic(text: str) -> int:
+    found = re.fullmatch(r" *(-?)([IVXLCDM]{0,255}) *", text.upper())
+    require(found and text.isascii(), "#VALUE!")
+    assert found
+    values = [_ROMAN[letter] for letter in found[2]]
+    total = sum(-value if value < after else value for value, after in pairwise([*values, 0]))
+    return -total if found[1] else total
+
+
+def _read(given: Plain, base: int) -> int:
+    """Outside decimal, ten digits of which the first is high are a negative number."""
+    if base == 10:
+        return int(strict_number(given))
+    require(not isinstance(given, bool), "#VALUE!")
+    digits = to_text(given)
+    require(re.fullmatch(r"[0-9A-Fa-f]{0,10}", digits) and not (base == 2 and "b" in digits.lower()))
+    span: int = base**_PLACES
+    number = int(digits or "0", base)
+    return number - span if number >= span // 2 else number
+
+
+def _converter(source: str, target: str) -> None:
+    base, code = _BASES[target]
+
+    def to_decimal(given: Plain) -> int:
+        return _read(given, _BASES[source][0])
+
+    def to_digits(given: Plain, *places: Plain) -> str:
+        widths = [int(strict_number(width)) for width in places]
+        number, span = to_decimal(given), base**_PLACES
+        require(-span <= 2 * number < span and all(0 < width <= _PLACES for width in widths))
+        digits = format(number % span, code)
+        if number < 0 or not widths:
+            return digits
+        require(len(digits) <= widths[0])
+        return digits.zfill(widths[0])
+
+    standard(f"{source}2{target}")(to_decimal if base == 10 else to_digits)
+
+
+for _source, _target in permutations(_BASES, 2):
+    _converter(_source, _target)
