@@ -8,7 +8,7 @@ from typing import NamedTuple
 from warsheet.core.cells import Grid, show, trim
 from warsheet.core.errors import InputError, LimitError, MissingError, RulebookError, WarsheetError
 from warsheet.core.limits import MAX_RULEBOOK
-from warsheet.core.words import quote, squash
+from warsheet.core.words import listing, quote, squash
 from warsheet.rules import schema
 from warsheet.rules.house import HouseRule, with_house_rules
 from warsheet.rules.library import shipped, shipped_names
@@ -34,7 +34,7 @@ class Rules(NamedTuple):
 
 
 def read_rules(given: str | Grid) -> Rules:
-    """From a name such as `bayonet.melee`, or from a range."""
+    """From a name such as `game.combat`, or from a range."""
     if isinstance(given, str):
         return _read(((given,),))
     return _read(tuple([tuple(map(show, row)) for row in given]))
@@ -67,7 +67,7 @@ def _read(rows: Rows) -> Rules:
         raise LimitError(f"The rules are past the limit of {MAX_RULEBOOK:,} characters; use a smaller range.")
     name = rows[0][0] if rows and rows[0] else ""
     if not name.strip():
-        raise MissingError("The first cell of the rules is blank; name a rulebook in it, such as adlg.")
+        raise MissingError(f"The first cell of the rules is blank; write {listing(shipped_names())} in it.")
     if _TEXT_START.match(name):
         name = ""
     elif any(cell.strip() for cell in rows[0][1:]):

@@ -46,8 +46,9 @@ def compile_rules(book: Rulebook, document: Document, known: Known, changed: Set
                 known = known.also([spec.id])
     book.rules = tuple(rules)
     for at, rule in enumerate(rule for rule in rules if rule.section == "cancel"):
-        with noting(document, "cancel", at):
-            rule.own, rule.enemy = _strike(book, rule.spec.own), _strike(book, rule.spec.enemy)
+        for setting in ("own", "enemy"):
+            with noting(document, "cancel", at, setting):
+                setattr(rule, setting, _strike(book, getattr(rule.spec, setting)))
     return known
 
 

@@ -40,6 +40,6 @@ def starter(name: str, copied: str | None = None) -> str:
 
 
 def named_table(name: str) -> Grid:
-    """A table such as `hexwar.land`."""
+    """A table named as `game.table`."""
     game, _, table = name.partition(".")
     return table_of(shipped(game), table)

@@ -158,6 +158,7 @@ class Profile:
 @dataclass(frozen=True, kw_only=True)
 class Army:
     group: str = "group"
+    units_title: str = ""
     columns: Names = NONE
     boxes: str | int = 0
     boxes_title: str = ""

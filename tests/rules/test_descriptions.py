@@ -1,0 +1,109 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from warsheet import InputError, LimitError, MissingError, WarsheetError, wg_explain, wg_total
+from warsheet.rules.library import shipped
+
+
+def spearmen(description):
+    """Against levy, heavy spearmen have a base of 1."""
+    return wg_total("adlg", description, "Levy")
+
+
+@pytest.mark.parametrize(
+    "description",
+    [
+        "Heavy spearmen, supported=2, terrain penalty=1, uphill",
+        "heavy spearman; SUPPORTED: 2; terrain-penalty 1; uphill;",
+        "uphill ,supported = 2,terrain\u00a0penalty=+1,,HeavySpearmen",
+        "Heavy spearmen\nsupported 2\nterrain penalty\nuphill=yes\ncommander=no",
+        [["Heavy spearmen", "supported", 2, "terrain penalty", 1.0, "uphill", True, "commander", False]],
+        [["Heavy spearmen"], ["supported"], [2], [None], ["terrain penalty=1, uphill"], ["elite"], [0]],
+        [
+            ["Heavy spearmen", "x"],
+            ["supported", 2],
+            ["commander", None],
+            ["terrain penalty", "1"],
+            ["uphill", 1],
+        ],
+        [["Heavy spearmen", "supported=2"], ["terrain penalty=1", "uphill"]],
+    ],
+)
+def test_ways_of_writing_one_unit(description):
+    assert spearmen(description) == 1 + 2 - 1 + 1
+
+
+def test_a_checklist_with_nothing_ticked_is_empty():
+    situation = [["first round", None], ["flank", None]]
+    assert wg_total("adlg", "Elephant", "Levy", situation) == 1
+
+
+def test_a_minus_sign_is_not_a_hyphen():
+    assert wg_total("bayonet.shoot", "crew, factor -1", "GI") == -1
+    assert wg_total("bayonet.shoot", "crew, factor=−1, weapon 3", "GI") == 2
+
+
+def test_national_spellings_and_other_names():
+    assert wg_total("bayonet.melee", "GI, armor=2, saber, demoralized", "GI") == 2 + 2 + 2 - 1
+    assert wg_total("adlg", "Pikes", "Heavy artillery") == 3
+
+
+@pytest.mark.parametrize(
+    ("description", "says"),
+    [
+        ("Heavy spearmen, ellite", "attacker: 'ellite' is not a word of adlg; did you mean 'elite'?"),
+        ("Heavy spearmen elite", "did you mean 'Heavy spearmen, elite', with commas?"),
+        ("Heavy spearmen, elite, mediocre", "'elite' and 'mediocre' exclude each other"),
+        ("Heavy spearmen, Pikemen", "both unit types"),
+        ("elite", "names no unit type"),
+        ("Heavy spearmen, flank", "'flank' describes the situation"),
+        ("Heavy spearmen, supported=1, supported=2", "disagree"),
+        ("Heavy spearmen, supported=1.5", "give a whole number"),
+        ("Heavy spearmen, supported=-1", "from 0 to 9"),
+        ("Heavy spearmen, supported=1,5", "'5' follows no word"),
+        ("Heavy spearmen, uphill=2", "takes no '2'"),
+        ("Heavy spearmen, cohesion", "needs a number"),
+        ("Brilliant general", "does not fight"),
+        ([[2, "Heavy spearmen"]], "follows no word"),
+    ],
+)
+def test_a_slip_is_named_with_its_remedy(description, says):
+    with pytest.raises(InputError) as raised:
+        spearmen(description)
+    assert says in str(raised.value)
+
+
+def test_a_number_left_blank_is_not_available():
+    with pytest.raises(MissingError):
+        spearmen("Heavy spearmen, supported=")
+
+
+def test_too_long_a_description():
+    with pytest.raises(LimitError, match="5,000 characters"):
+        spearmen("Heavy spearmen" + ", uphill" * 1000)
+
+
+PIECES = st.sampled_from(
+    [*shipped("bayonet").vocabulary.glossary, *"=:,;-.%", " ", "1", "0", "x", "no", "known"]
+)
+TEXTS = st.lists(PIECES | st.text(max_size=3), max_size=8).map("".join)
+CELLS = TEXTS | st.none() | st.booleans() | st.integers() | st.floats()
+
+
+@given(TEXTS | st.lists(st.tuples(CELLS, CELLS).map(list), min_size=1, max_size=4))
+def test_any_description_gives_a_ledger_that_adds_up_or_one_line_of_reason(description):
+    contest = ("bayonet.shoot", "GI, effective range=12", description)
+    try:
+        total = wg_total(*contest, "", "defender")
+    except WarsheetError as error:
+        total = error
+    if isinstance(total, WarsheetError):
+        assert len(str(total).splitlines()) == 1
+    else:
+        assert sum(row[1] for row in wg_explain(*contest, "", "defender")[1:]) == total
+
+
+@given(st.permutations(["GI", "MG", "superior", "aim=2", "specialist", "static", "injury=1", "elevated"]))
+def test_the_order_of_words_does_not_matter(words):
+    assert wg_total("bayonet.shoot", ", ".join(words), "GI") == 2 + 3 + 1 + 2 + 1 - 1 + 1
