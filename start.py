@@ -1,0 +1,50 @@
+"""Set warsheet up from a fresh clone, with nothing but Python 3.11 or later.
+
+python start.py sample    install into .venv, and make the sample army workbook
+python start.py test      install into .venv, and run the tests (further arguments go to pytest)
+"""
+
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+HOME = HERE / ".venv"
+PROGRAMS = HOME / ("Scripts" if os.name == "nt" else "bin")
+OLDEST_PYTHON = (3, 11)
+SAMPLE = "army workbooks/romans.csv --rules adlg --against workbooks/persians.csv -o army.xlsx"
+
+
+def python(*arguments: str) -> None:
+    if status := subprocess.call([str(PROGRAMS / "python"), *arguments], cwd=HERE):
+        sys.exit(status)
+
+
+def install(wanted: str) -> None:
+    if not any(PROGRAMS.glob("pip*")):
+        try:
+            venv.create(HOME, with_pip=True)
+        except subprocess.CalledProcessError:
+            sys.exit("This Python cannot make an environment; on Debian or Ubuntu, install python3-venv.")
+    print(f"Installing warsheet into {HOME} ...", flush=True)
+    python("-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", wanted)
+
+
+def main(command: str = "", *arguments: str) -> None:
+    if sys.version_info < OLDEST_PYTHON:
+        sys.exit("warsheet needs Python 3.11 or later; get it from python.org.")
+    if command == "sample":
+        install(".")
+        python("-m", "warsheet", *SAMPLE.split(), *arguments)
+        print(f"For your own lists, run: {PROGRAMS / 'warsheet'} --help")
+    elif command == "test":
+        install(".[test]")
+        python("-m", "pytest", "--numprocesses", "auto", "--maxprocesses", "4", *arguments)
+    else:
+        sys.exit(__doc__)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
