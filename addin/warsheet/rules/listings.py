@@ -10,6 +10,7 @@ from warsheet.rules import schema
 from warsheet.rules.descriptions import spelt
 from warsheet.rules.model import Rule, Rulebook
 from warsheet.rules.names import Glossary
+from warsheet.rules.selectors import Selector
 from warsheet.rules.vocabulary import Unit, exact
 
 Rows = list[list[Cell]]
@@ -37,6 +38,8 @@ def every_table(book: Rulebook) -> list[tuple[str, Grid]]:
     notes: Rows = [["Of", "Note"]]
     notes += [[book.name, note] for note in book.file.notes]
     notes += [[combat.full_name, note] for combat in book.combats.values() for note in combat.spec.notes]
+    traits: Rows = [["Trait", "Means"]]
+    traits += [[name, str(means)] for name, means in book.traits.items()]
     leaders: Rows = [["Leader", "Also written", "Figures"]]
     for unit in book.vocabulary.units.values():
         figures = ", ".join(f"{name} {_cell(figure)}" for name, figure in unit.figures.items())
@@ -46,6 +49,7 @@ def every_table(book: Rulebook) -> list[tuple[str, Grid]]:
         ("Units", units_table(book)),
         ("Leaders", leaders),
         ("Words", words_table(book)),
+        ("Traits", traits),
         ("Rules", rules_table(book)),
     ]
     for name, rows in book.tables.items():
@@ -137,12 +141,17 @@ def effect_of(rule: Rule[Any]) -> str:
 def applies(book: Rulebook, rule: Rule[Any]) -> str:
     parts = (
         ("in", listing(rule.combats, "and") if len(rule.combats) < len(book.combats) else ""),
-        ("to", str(rule.me)),
-        ("against", str(rule.foe)),
+        ("to", _selected(book, rule.me)),
+        ("against", _selected(book, rule.foe)),
         ("when", str(rule.when)),
         ("if", _arithmetic(rule.spec.if_)),
     )
     return "; ".join(f"{link} {text}" for link, text in parts if text) or "always"
+
+
+def _selected(book: Rulebook, selector: Selector) -> str:
+    plainly = book.vocabulary.plainly
+    return ", ".join(str(clause._replace(names=tuple(plainly(clause.names)))) for clause in selector.clauses)
 
 
 def _arithmetic(source: object) -> str:

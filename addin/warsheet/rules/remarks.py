@@ -124,12 +124,4 @@ def _why_not(combat: Combat, rule: Rule[Any], failing: list[tuple[str, Clause]],
         return f"only for the {combat.roles_of(role)[-1]}"
     link = "against" if not mine else "with" if all(name in vocabulary.words for name in names) else "for"
     elsewhere = combat.book.roles.difference(*map(combat.roles_of, ROLES))
-    return (
-        f"{only} {link} {listing([_plainly(combat.book, name) for name in names if name not in elsewhere])}"
-    )
-
-
-def _plainly(book: Rulebook, name: str) -> str:
-    """A trait that only a few units have is better told by naming them."""
-    units = [unit.name for unit in book.vocabulary.units.values() if name in unit.spec.traits]
-    return listing(units) if 0 < len(units) <= 4 else name
+    return f"{only} {link} {listing(vocabulary.plainly(name for name in names if name not in elsewhere))}"

@@ -1,7 +1,7 @@
 """All that a player may type for one rulebook: its words, situation words and units."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
@@ -74,6 +74,11 @@ class Vocabulary:
 
     def word(self, typed: str) -> str:
         return self._word_names.need(typed, "a word of this rulebook")
+
+    def plainly(self, names: Iterable[str]) -> list[str]:
+        """The names for a player: a trait that only a few units have is better told by naming them."""
+        holders = {name: [u.name for u in self.units.values() if name in u.spec.traits] for name in names}
+        return [told for name, few in holders.items() for told in (few if 0 < len(few) <= 4 else [name])]
 
     def _glossary_of_words(self) -> Glossary:
         glossary = Glossary()
