@@ -13,8 +13,10 @@ import pytest
 from openpyxl.worksheet.formula import ArrayFormula
 from pyopenvba import ExcelFile
 from pyopenvba.apps.excel import ExcelApplication
+from pyopenvba.exceptions import VBARuntimeError, VBAUnsupportedError
+from pyopenvba.interpreter import VBAObject, method
 
-from tests.hosts.excel_stand_in import COM_ERRORS, excel_with, shown, xlwings_server
+from tests.hosts.excel_stand_in import COM_ERRORS, excel_with, shown, to_vba, xlwings_server
 from tests.hosts.workbooks import saved, vba_modules, workbook
 from warsheet.core.cells import CellError
 from warsheet.core.errors import FileError
@@ -194,6 +196,7 @@ def test_a_whole_column_is_cut_short_and_a_range_in_pieces_is_refused(add_in, se
 
 def test_opening_a_workbook_enters_its_wg_formulas_again_and_no_others(add_in, tmp_path):
     book = workbook(A1='=_xludf.WG_MEAN("d6")', B1="=1+1", B2="WG_MEAN is text", C1='=WG_MEAN("d8")')
+    book.active["G1"], book.active["G2"] = "=AWG_SIZE(1)", '=_xldudf_WG_MEAN("d6")'
     book.active["E1"] = ArrayFormula("E1:E2", '=_xludf.WG_MEAN({"d4";"d6"})')
     book.save(path := tmp_path / "book.xlsx")
     excel = ExcelApplication.open(path, with_vba=False)
@@ -207,6 +210,49 @@ def test_opening_a_workbook_enters_its_wg_formulas_again_and_no_others(add_in, t
     sheet = excel.sheet(1)
     assert [sheet.formula(place) for place in ("A1", "E1")] == ['=WG_MEAN("d6")', '=WG_MEAN({"d4";"d6"})']
     assert excel.evaluate("Application.EnableEvents And Application.Calculation = xlCalculationAutomatic")
+
+
+def test_an_array_formula_too_long_for_formulaarray_is_handed_to_replace(add_in, tmp_path):
+    call = 'WG_MEAN({"d4";"d6"})' + "+0" * 150
+    book = workbook()
+    book.active["A1"] = ArrayFormula("A1:A2", f"=_xludf.{call}")
+    book.save(path := tmp_path / "book.xlsx")
+    excel = ExcelApplication.open(path, with_vba=False)
+    excel.add_module(add_in["WarsheetBinding"].replace("    WarsheetRelink book", ""))
+    # The interpreter has Excel's limit on FormulaArray, but can go no further than the call of Replace.
+    with pytest.raises(VBAUnsupportedError, match="Replacing in cells of an array formula"):
+        excel.run("WarsheetBind", excel.workbook)
+
+
+def test_only_a_link_to_the_add_in_elsewhere_is_pointed_at_this_one(add_in):
+    excel = ExcelApplication()
+    excel.add_workbook()
+    links = [r"C:\Users\Bob\XLSTART\Warsheet.xlam", r"C:\not-warsheet.xlam", r"C:\here\warsheet.xlam"]
+    changed = []
+
+    class Book(VBAObject):
+        @method
+        def LinkSources(self, Type):
+            return to_vba(links, first=1)
+
+        @method
+        def ChangeLink(self, Name, NewName, Type):
+            changed.append((Name, NewName))
+
+    source = add_in["WarsheetBinding"].replace("ThisWorkbook.FullName", f'"{links[2]}"')
+    excel.add_module(source.replace("Private Sub", "Sub").replace("As Workbook", "As Object"))
+    excel.run("WarsheetRelink", Book())
+    assert changed == [(links[0], links[2])]
+
+
+def test_a_server_that_fails_in_a_call_costs_one_cell(add_in):
+    class Failing(VBAObject):
+        @method
+        def CallUDF(self, Script, Name, Arguments):
+            raise VBARuntimeError(440, "Automation error")
+
+    excel = excel_with(add_in["WarsheetFunctions"], server=Failing())
+    assert shown(excel.interpreter.run("WG_MEAN", ["2d6"])) == [[CellError("#VALUE!")]]
 
 
 @pytest.mark.parametrize(

@@ -63,6 +63,12 @@ def test_cells_follow_edits_and_saving_keeps_the_names(tmp_path):
     assert formulas[4].upper() == '=WG_OPPOSED(1,0,"TIE")'
 
 
+def test_a_whole_column_is_read_down_to_its_last_cell_and_six_are_refused(tmp_path):
+    book = workbook(A1=1, A3=2, A1500=4, A1501=0, B1="=WG_MODIFIERS(A:A)", C1="=WG_MODIFIERS(D:I)")
+    book.save(tmp_path / "in.xlsx")
+    assert LibreOffice(tmp_path).convert(tmp_path / "in.xlsx", "csv").read_text().split()[0] == "1,7,#NUM!"
+
+
 def test_with_python_gone_cells_show_an_error_and_doctor_says_what_to_do(tmp_path):
     calc = LibreOffice(tmp_path)
     (calc.profile / MODULE).write_bytes(basic.module_file(tmp_path / "gone" / "python"))

@@ -20,8 +20,8 @@ Public Sub WarsheetBind(ByVal book As Workbook)
     For Each cell In formulas
         WarsheetEnter cell
     Next
-    Application.Calculation = calculation
     Application.EnableEvents = hadEvents
+    Application.Calculation = calculation
     book.Saved = wasSaved
 End Sub
 
@@ -44,8 +44,9 @@ Private Sub WarsheetCollect(ByVal sheet As Worksheet, ByVal formulas As Collecti
 NoFormulas:
 End Sub
 
+' Not AWG_SIZE(, and not xlwings Lite's _xldudf_WG_MEAN(.
 Private Function WarsheetIsCall(ByVal formula As String) As Boolean
-    WarsheetIsCall = InStr(1, formula, "WG_", vbTextCompare) > 0
+    WarsheetIsCall = UCase(formula) Like "*[!A-Z0-9_]WG_*(*"
 End Function
 
 ' A workbook saved on another computer names the add-in by its path there.
@@ -63,9 +64,7 @@ End Sub
 Private Sub WarsheetEnter(ByVal cell As Object)
     Dim formula As String
     If cell.HasArray Then
-        If cell.Address = cell.CurrentArray.Cells(1, 1).Address Then
-            cell.CurrentArray.FormulaArray = Replace(cell.FormulaArray, "_xludf.WG_", "WG_", 1, -1, vbTextCompare)
-        End If
+        If cell.Address = cell.CurrentArray.Cells(1, 1).Address Then WarsheetEnterArray cell.CurrentArray
         Exit Sub
     End If
     ' Formula2 keeps a spill a spill; an Excel too old for spills has only Formula.
@@ -73,8 +72,22 @@ Private Sub WarsheetEnter(ByVal cell As Object)
     formula = cell.Formula2
     On Error GoTo 0
     If formula = "" Then
-        cell.Formula = Replace(cell.Formula, "_xludf.WG_", "WG_", 1, -1, vbTextCompare)
+        cell.Formula = WarsheetPlain(cell.Formula)
     Else
-        cell.Formula2 = Replace(formula, "_xludf.WG_", "WG_", 1, -1, vbTextCompare)
+        cell.Formula2 = WarsheetPlain(formula)
     End If
 End Sub
+
+' FormulaArray takes only 255 characters. Replace takes any length, but changes the user's Find settings.
+Private Sub WarsheetEnterArray(ByVal block As Object)
+    On Error GoTo TooLong
+    block.FormulaArray = WarsheetPlain(block.Cells(1, 1).FormulaArray)
+    Exit Sub
+TooLong:
+    block.Replace What:="_xludf.WG_", Replacement:="WG_", LookAt:=xlPart, MatchCase:=True
+    block.Replace What:="WG_", Replacement:="WG_", LookAt:=xlPart, MatchCase:=True
+End Sub
+
+Private Function WarsheetPlain(ByVal formula As String) As String
+    WarsheetPlain = Replace(formula, "_xludf.WG_", "WG_", 1, -1, vbTextCompare)
+End Function

@@ -21,6 +21,9 @@ Private WarsheetFailedAt As Double
 Private Function WarsheetCall(ByVal functionName As String, ByVal arguments As Variant) As Variant
     Dim XLPy As Variant
     If WarsheetConnect(XLPy) Then
+        ' An error left unhandled here would also end the macro that made Excel calculate.
+        WarsheetCall = CVErr(2015)
+        On Error Resume Next
         ' No workbook is handed over, since xlwings would look in its sheets for code.
         WarsheetCall = WarsheetAnswer(XLPy.CallUDF("$module", functionName, arguments))
     ElseIf functionName = "WG_WHY" Then

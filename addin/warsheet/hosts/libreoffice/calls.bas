@@ -3,16 +3,29 @@ Option Explicit
 
 Const WarsheetPython = "$python"
 Const WarsheetOptions = "$options"
+Const WarsheetManyRows = 1000
+Const WarsheetMostCells = 5 * 1048576
 
 Global WarsheetLine As Object
 Global WarsheetFailedAt As Double
 
 ' The form of the messages is set out in warsheet's hosts/libreoffice/server.py.
 Function WarsheetCall(sName, aArguments)
-    Dim sCall As String, sAnswer As String, n As Long
+    Dim sCall As String, sAnswer As String, nDepth As Long, n As Long
+    nDepth = WarsheetManyRows
+    For n = 0 To UBound(aArguments)
+        If IsArray(aArguments(n)) Then
+            If WarsheetSize(aArguments(n)) > WarsheetMostCells Then
+                WarsheetCall = WarsheetRefusal(sName, 503, "A range is past the limit of five whole columns " _
+                    & "in LibreOffice; name just its rows, as in A1:J200.")
+                Exit Function
+            End If
+            nDepth = WarsheetDepth(aArguments(n), nDepth)
+        End If
+    Next
     sCall = sName
     For n = 0 To UBound(aArguments)
-        sCall = sCall & Chr(0) & WarsheetWriteValue(aArguments(n))
+        sCall = sCall & Chr(0) & WarsheetWriteValue(aArguments(n), nDepth)
     Next
     If Not IsNull(WarsheetLine) Then sAnswer = WarsheetAsk(sCall)
     ' Without the pause of ten seconds, a broken set-up would start Python once for every cell.
@@ -22,11 +35,17 @@ Function WarsheetCall(sName, aArguments)
     End If
     If sAnswer <> "" Then
         WarsheetCall = WarsheetReadValue(Split(sAnswer, Chr(0)))
-    ElseIf sName = "WG_WHY" Then
-        WarsheetCall = "LibreOffice cannot start warsheet; run: warsheet doctor"
     Else
-        WarsheetCall = WarsheetError(525)
+        WarsheetCall = WarsheetRefusal(sName, 525, "LibreOffice cannot start warsheet; run: warsheet doctor")
     End If
+End Function
+
+Function WarsheetRefusal(sName, nError As Long, sReason As String)
+    If sName = "WG_WHY" Then WarsheetRefusal = sReason Else WarsheetRefusal = WarsheetError(nError)
+End Function
+
+Function WarsheetSize(aCells) As Double
+    WarsheetSize = CDbl(UBound(aCells, 1)) * UBound(aCells, 2)
 End Function
 
 Function WarsheetConnect() As Boolean
@@ -76,13 +95,32 @@ Function WarsheetBytes(ByVal sText As String)
     WarsheetBytes = oBytes.getWrittenBytes()
 End Function
 
-Function WarsheetWriteValue(vValue) As String
+' The last filled row, or nLeast. Counting with For Each is several times faster than looking at each place.
+Function WarsheetDepth(aCells, ByVal nLeast As Long) As Long
+    Dim sCell As String, nFilled As Long, nDown As Long, nAcross As Long
+    WarsheetDepth = nLeast
+    If UBound(aCells, 1) <= nLeast Then Exit Function
+    For Each sCell In aCells
+        If sCell <> "" Then nFilled = nFilled + 1
+    Next
+    Do While nFilled > 0
+        nDown = nDown + 1
+        For nAcross = 1 To UBound(aCells, 2)
+            sCell = aCells(nDown, nAcross)
+            If sCell <> "" Then nFilled = nFilled - 1
+        Next
+    Loop
+    If nDown > nLeast Then WarsheetDepth = nDown
+End Function
+
+Function WarsheetWriteValue(vValue, nDepth As Long) As String
     Dim nRows As Long, nColumns As Long, nDown As Long, nAcross As Long, n As Long
     If Not IsArray(vValue) Then
         WarsheetWriteValue = "0" & Chr(0) & "0" & Chr(0) & WarsheetWriteCell(vValue)
         Exit Function
     End If
     nRows = UBound(vValue, 1)
+    If nRows > nDepth Then nRows = nDepth
     nColumns = UBound(vValue, 2)
     Dim aFields(nRows * nColumns + 1) As String
     aFields(0) = nRows
