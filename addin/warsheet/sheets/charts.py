@@ -4,7 +4,7 @@ from typing import Any
 
 from openpyxl.chart import BarChart, Reference, Series
 from openpyxl.chart.data_source import AxDataSource, StrRef
-from openpyxl.chart.label import DataLabelList
+from openpyxl.chart.layout import Layout, ManualLayout
 from openpyxl.chart.shapes import GraphicalProperties
 from openpyxl.drawing.line import LineProperties
 from openpyxl.drawing.spreadsheet_drawing import AnchorMarker, TwoCellAnchor
@@ -12,7 +12,7 @@ from openpyxl.drawing.spreadsheet_drawing import AnchorMarker, TwoCellAnchor
 from warsheet.core.cells import show
 from warsheet.sheets.pages import Area, Chart
 from warsheet.sheets.styles import Theme
-from warsheet.sheets.values import Values, shown, values_in
+from warsheet.sheets.values import Values, values_in
 
 # Neighbours differ in lightness, so that a stack can be read in black and white.
 _SHADES = ("heat4", "heat2", "heat5", "heat3", "accent", "heat1", "soft", "tint", "warning", "rule")
@@ -39,10 +39,8 @@ def native_chart(chart: Chart, area: Area, theme: Theme) -> BarChart:
     if len(chart.series) == 1:
         drawn.type, drawn.legend, drawn.y_axis.delete = "bar", None, True
         drawn.x_axis.scaling.orientation = "maxMin"
-        drawn.x_axis.majorTickMark = "none"
-        # The figures take the number format of their cells.
-        hidden = dict.fromkeys(("showSerName", "showCatName", "showLegendKey", "showPercent"), False)
-        drawn.dataLabels = DataLabelList(showVal=True, **hidden)
+        drawn.x_axis.delete = True
+        drawn.layout = Layout(ManualLayout("inner", "edge", "edge", x=0.01, y=0, w=0.98, h=1))
     else:
         drawn.grouping, drawn.overlap, drawn.y_axis.delete = "stacked", 100, False
         drawn.y_axis.scaling.max, drawn.y_axis.majorUnit = 1, 0.25
@@ -61,6 +59,5 @@ def chart_data(chart: Chart, theme: Theme, values: Values) -> dict[str, Any]:
     for at, (name, source) in enumerate(chart.series):
         cells = values_in(values, source)
         numbers = [cell if isinstance(cell := cells[point], int | float) else 0 for point in labels]
-        figures = [shown(number, "0.0%") for number in numbers]
-        series.append({"name": name, "fill": _shade(theme, at), "values": numbers, "figures": figures})
-    return {"labels": list(labels.values()), "series": series}
+        series.append({"name": name, "fill": _shade(theme, at), "values": numbers})
+    return {"labels": list(labels.values()), "series": series, "rows": len(values_in(values, chart.labels))}

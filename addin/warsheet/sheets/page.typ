@@ -21,21 +21,14 @@
 #let bars(chart) = {
   let series = chart.series.first()
   let most = calc.max(0.001, ..series.values)
-  grid(
-    columns: (auto, 1fr),
-    rows: calc.min(7, (chart.height - 2) / calc.max(1, chart.labels.len())) * 1mm,
-    column-gutter: 2mm,
-    align: (right + horizon, left + horizon),
-    ..chart.labels.zip(series.values, series.figures).map(((label, value, figure)) => (
-      label,
-      grid(
-        columns: ((100% - 12mm) * (value / most), auto),
-        column-gutter: 1.5mm,
-        rect(width: 100%, height: 65%, fill: rgb(series.fill), stroke: 0.4pt),
-        figure,
-      ),
-    )).flatten(),
-  )
+  block(height: (chart.height - 0.8) * 1mm, grid(
+    columns: 1fr,
+    rows: (1fr,) * chart.rows,
+    align: left + horizon,
+    ..series.values.map(value => if value > 0 {
+      rect(width: 100% * (value / most), height: 68%, fill: rgb(series.fill), stroke: 0.4pt)
+    }),
+  ))
 }
 
 #let stacks(chart) = {

@@ -93,7 +93,7 @@ class Typing(NamedTuple):
 
 
 class Chart(NamedTuple):
-    """One series is drawn as bars with their figures; several as stacked columns, on a scale to 100%."""
+    """One series is drawn as bare bars, each level with a row; several as stacked columns, up to 100%."""
 
     labels: Area
     series: tuple[tuple[str, Area], ...]

@@ -1,0 +1,165 @@
+"""From a rulebook to the book of its combat worksheets."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from warsheet.combat.contests import Contest
+from warsheet.core.cells import show
+from warsheet.core.words import capital
+from warsheet.rules.listings import effect_of
+from warsheet.rules.model import Combat
+from warsheet.rules.vocabulary import ROLES
+from warsheet.sheets.combat.bars import CHANCE
+from warsheet.sheets.combat.form import draw_sides
+from warsheet.sheets.combat.house import RULES_PAGE, carry_rulebook, draw_house_rules, name_rules
+from warsheet.sheets.combat.ledgers import Ledgers
+from warsheet.sheets.combat.odds import Odds
+from warsheet.sheets.combat.opening import fault_of, opening_contest
+from warsheet.sheets.combat.play import draw_play
+from warsheet.sheets.combat.reference import draw_reference
+from warsheet.sheets.combat.template import CombatTemplate
+from warsheet.sheets.combat.working import guarded
+from warsheet.sheets.combat.worksheet import HALF, Worksheet
+from warsheet.sheets.layout import lay_out
+from warsheet.sheets.pages import Book, Field, Formula
+from warsheet.sheets.parts import masthead, section, tiles
+from warsheet.sheets.rulebooks import credit
+from warsheet.sheets.templates import quoted
+
+_NOT_IN_A_TAB = re.compile(r"[\[\]:*?/\\'\"!\x00-\x1f]")
+# A tab's name holds 31 characters, of which a number may need some.
+_LONGEST_TAB = 27
+# Heights of a page, in millimetres.
+_CROWDED, _TOO_LONG = 305, 380
+
+
+class Made(NamedTuple):
+    book: Book
+    summary: str
+    problems: list[str]
+
+
+def combat_book(combats: Sequence[Combat], template: CombatTemplate, chosen: Mapping[str, str]) -> Made:
+    """`chosen` may give the attacker, the defender and the situation to open on."""
+    rulebook = combats[0].book
+    book = Book(rulebook.title, template)
+    carried = carry_rulebook(book, rulebook)
+    taken = [RULES_PAGE, "Lists", "History"]
+    reference = tab_name(template.say("reference"), taken)
+    problems = []
+    for combat in combats:
+        opening = opening_contest(combat, chosen)
+        if fault := fault_of(opening):
+            problems.append(f"{combat.full_name} opens with no figures; give it an [[example]]. {fault}")
+        sheet = Worksheet(book, tab_name(capital(combat.title), taken), combat, template, len(carried))
+        name_rules(sheet, carried)
+        _draw(sheet, opening)
+    if template.reference:
+        draw_reference(book, reference, combats, template)
+    return Made(book, ", ".join(page.name for page in book.pages if page.printed), problems)
+
+
+def tab_name(title: str, taken: list[str]) -> str:
+    """A name that a spreadsheet accepts, and that no other tab has."""
+    name = stem = " ".join(_NOT_IN_A_TAB.sub(" ", title).split())[:_LONGEST_TAB].strip() or "Combat"
+    number = 1
+    while name.casefold() in map(str.casefold, taken):
+        number += 1
+        name = f"{stem} {number}"
+    taken.append(name)
+    return name
+
+
+def _draw(sheet: Worksheet, opening: Contest) -> None:
+    page, combat, layout = sheet.page, sheet.combat, sheet.template.layout
+    parts: dict[str, Callable[[], None]] = {
+        "title": lambda: masthead(page, capital(combat.title), credit(combat.book)),
+        "totals": lambda: _draw_totals(sheet),
+        "sides": lambda: _draw_form(sheet, opening),
+        "house rules": lambda: draw_house_rules(sheet),
+    }
+    below: list[Callable[[], None]] = []
+    if combat.dice and "odds" in layout:
+        odds = Odds(sheet)
+        parts["odds"] = odds.draw
+        below.append(odds.draw_below)
+    if combat.dice:
+        parts["play"] = lambda: draw_play(sheet, opening)
+    else:
+        parts["odds"] = lambda: _draw_modifiers(sheet)
+    if "ledgers" in layout:
+        ledgers = Ledgers(sheet, opening)
+        parts["ledgers"] = ledgers.draw
+        below.insert(0, ledgers.draw_below)
+    for part in layout:
+        if part in parts:
+            parts[part]()
+    _draw_foot(sheet)
+    _widen_to_fit(sheet)
+    end = page.next_row
+    for draw in below:
+        draw()
+    for row in page.rows[end - 1 :]:
+        row.shown = "screen"
+    sheet.working.close()
+
+
+def _draw_totals(sheet: Worksheet) -> None:
+    combat, say = sheet.combat, sheet.say
+    figures = [
+        (say("side_total", side=sheet.side(role)), Field(Formula(sheet.totals[role])))
+        for role in ROLES
+        if sheet.has_modifiers(role)
+    ]
+    if combat.table:
+        table = sheet.book.store(
+            *(list(map(show, column)) for column in zip(*combat.table.grid, strict=True))
+        )
+        column = f"WG_CRT_COLUMN({table},{','.join(sheet.totals.values())})"
+        figures.append((say("column"), Field(guarded(column), shrinks=True)))
+    if combat.dice:
+        chance = guarded(sheet.call("WG_ODDS", quoted(combat.headline)))
+        figures.append((say("chance_of", outcome=combat.headline), Field(chance, format=CHANCE)))
+    if combat.loses:
+        figures.append((say("fight_chance"), Field(guarded(sheet.call("WG_FIGHT")), format=CHANCE)))
+    tiles(sheet.page, figures)
+    if "sides" in sheet.template.layout[sheet.template.layout.index("totals") :][:2]:
+        # The figures, and the message that follows them, stay in view while the boxes are filled in.
+        sheet.page.frozen = sheet.page.next_row
+
+
+def _draw_form(sheet: Worksheet, opening: Contest) -> None:
+    page = sheet.page
+    page.add(
+        Field(Formula(sheet.fault), "small warning", len(page.widths), lines=2), keep=True
+    ).shown = "if filled"
+    page.gap(1.5, keep=True)
+    draw_sides(sheet, opening)
+
+
+def _draw_modifiers(sheet: Worksheet) -> None:
+    """A combat that is only a total has no odds to show, and so has room for these."""
+    section(sheet.page, sheet.say("rules_line"))
+    for rule in sheet.combat.rules("line"):
+        basis = "" if rule.basis == "printed" else f" [{rule.basis}]"
+        rest = len(sheet.page.widths) - HALF
+        sheet.page.add(Field(rule.text + basis, "item", HALF), Field(effect_of(rule), "item", rest))
+
+
+def _draw_foot(sheet: Worksheet) -> None:
+    page, spec, say = sheet.page, sheet.combat.spec, sheet.say
+    page.row(page.next_row - 1).keep = True
+    page.gap(2, keep=True)
+    basis = "" if spec.basis == "printed" else say(f"roll_{spec.basis}")
+    told = " ".join(filter(None, (spec.help, basis, sheet.combat.book.file.notice)))
+    page.line(told, "note", keep=True).shown = "if filled"
+    page.line(say("live"), "note").shown = "workbook"
+
+
+def _widen_to_fit(sheet: Worksheet) -> None:
+    """A page with many boxes is shrunk to one sheet of paper; made wider first, it still fills that."""
+    page = sheet.page
+    height = sum(lay_out(page, sheet.book.theme, "a4", {}).heights)
+    if _CROWDED < height < _TOO_LONG:
+        page.widths = [width * height / _CROWDED * 1.06 for width in page.widths]

@@ -1,0 +1,67 @@
+"""A page's house rules, and the range of rules in cells that its calls take."""
+
+from warsheet.rules.house import takes_number
+from warsheet.rules.listings import effect_of
+from warsheet.rules.model import Rulebook
+from warsheet.sheets.combat.form import BOX
+from warsheet.sheets.combat.working import as_typed, cell_of
+from warsheet.sheets.combat.worksheet import HALF, HALVES, QUARTERS, Worksheet
+from warsheet.sheets.pages import Book, Choices, Field, Formula, Page, Typing, Value
+from warsheet.sheets.parts import section
+from warsheet.sheets.rulebooks import is_shipped
+
+RULES_PAGE = "Rules"
+
+# A cell holds 32,767 characters; this leaves room for the user's changes.
+_PIECE = 20_000
+
+
+def carry_rulebook(book: Book, rulebook: Rulebook) -> list[Formula]:
+    """Put a user's own rulebook on a hidden page, a line to a cell. Gives formulas that join it up again.
+
+    Every call then passes a few cells rather than the whole page.
+    """
+    if is_shipped(rulebook):
+        return []
+    page = book.add(Page(RULES_PAGE, [220], printed=False, hidden=True))
+    pieces, top, size = [], 1, 0
+    for line in rulebook.text.rstrip().split("\n"):
+        if size and size + len(line) > _PIECE:
+            pieces.append(page.area(top, 1, page.next_row - 1))
+            top, size = page.next_row, 0
+        page.add(Field(line, format="@"))
+        size += len(line) + 1
+    # The last runs on, for lines that are added at the end.
+    pieces.append(page.area(top, 1, page.next_row + 500))
+    return [Formula(f"_xlfn.TEXTJOIN(CHAR(10),FALSE,{piece})") for piece in pieces]
+
+
+def name_rules(sheet: Worksheet, carried: list[Formula]) -> None:
+    rows: list[list[Value | Formula]] = [[sheet.combat.full_name], *[[]] * sheet.template.house_rules]
+    sheet.working.fill(sheet.rules, [*rows, *([piece] for piece in carried)])
+
+
+def draw_house_rules(sheet: Worksheet) -> None:
+    page, say = sheet.page, sheet.say
+    rules = sorted(sheet.combat.rules(), key=lambda rule: rule.section != "line")
+    told = [
+        effect_of(rule) if takes_number(rule) else say("house_only_off", effect=effect_of(rule))
+        for rule in rules
+    ]
+    known = sheet.book.store([rule.id for rule in rules] or [""], told or [""])
+    names = Choices(known.column(1), False, say("house_rule_hint"))
+    top = page.next_row
+    section(page, say("house_rules"))
+    for slot in range(sheet.template.house_rules):
+        row, left = top + 1 + slot // len(HALVES), QUARTERS[slot % len(HALVES) * 2]
+        name = page.put(row, left, Field(None, BOX, 2, format="@", takes=names, shrinks=True)).fixed
+        takes = Typing(say("house_value_hint"))
+        value = page.put(row, left + 2, Field(None, f"{BOX} center", takes=takes)).fixed
+        printed = sheet.template.say_live("house_printed", effect=f"VLOOKUP({name},{known},2,FALSE)")
+        told_of = Formula(f'IF({name}="","",IFERROR({printed},""))')
+        page.put(row, left + 3, Field(told_of, "small soft", HALF - 3, shrinks=True))
+        sheet.working.fill(cell_of(sheet.rules, slot + 2, 1), [[as_typed(name), as_typed(value)]])
+    page.line(say("house_help"), "small soft")
+    for row_of_page in page.rows[top - 1 :]:
+        row_of_page.shown = "workbook"
+    page.keep_together(top, page.next_row - 1)

@@ -1,0 +1,152 @@
+"""The printable reference: a rulebook's notes, tables, words and rules, with what is assumed marked."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from warsheet.core.words import capital, listing
+from warsheet.rules.listings import applies, effect_of, units_table
+from warsheet.rules.model import Combat
+from warsheet.sheets.combat.grids import draw_grid
+from warsheet.sheets.combat.template import CombatTemplate
+from warsheet.sheets.pages import Book, Field, Page
+from warsheet.sheets.parts import masthead, section
+from warsheet.sheets.rulebooks import credit
+
+_COLUMNS = 64
+_WIDTH = 186
+_SECTIONS = ("line", "group", "cancel", "die", "no_dice", "let", "figure", "refuse")
+
+
+def draw_reference(book: Book, name: str, combats: Sequence[Combat], template: CombatTemplate) -> None:
+    page = book.add(Page(name, [_WIDTH / _COLUMNS] * _COLUMNS))
+    reference = _Reference(page, combats, template)
+    masthead(page, template.say("reference_title", game=reference.rulebook.title), credit(reference.rulebook))
+    page.line(f"{template.say('key')} {reference.rulebook.file.notice}".strip(), "small soft").height = 9
+    for part in template.reference:
+        getattr(reference, part)()
+
+
+class _Reference:
+    """Each part of the template's `reference` is drawn by the method of its name."""
+
+    def __init__(self, page: Page, combats: Sequence[Combat], template: CombatTemplate) -> None:
+        self.page = page
+        self.combats = combats
+        self.rulebook = combats[0].book
+        self.template = template
+        self.say = template.say
+
+    def _row(self, spans: Sequence[int], *cells: tuple[str, str]) -> None:
+        fields = zip(cells, spans, strict=True)
+        self.page.add(*(Field(text, f"profile {style}", span) for (text, style), span in fields))
+
+    def notes(self) -> None:
+        section(self.page, self.say("notes"))
+        spans = self.page.shares(6, 38, 4)
+        for combat in self.combats:
+            told = combat.spec.help or self.say(f"kind_{combat.spec.kind}", dice=combat.spec.dice)
+            self._row(spans, (capital(combat.title), "bold"), (told, ""), _basis(combat.spec.basis))
+            for note in combat.spec.notes:
+                self._row(spans, ("", ""), (note, ""), ("", ""))
+        for at, note in enumerate(self.rulebook.file.notes):
+            self._row(spans, ("" if at else self.say("general_notes"), "bold"), (note, ""), ("", ""))
+
+    def tables(self) -> None:
+        for name, grid in self.rulebook.tables.items():
+            spec = self.rulebook.file.table[name]
+            basis = "" if spec.basis == "printed" else f" [{spec.basis}]"
+            section(self.page, (spec.title or capital(name)) + basis)
+            draw_grid(self.page, grid)
+
+    def units(self) -> None:
+        grid = units_table(self.rulebook)
+        if len(grid) < 2:
+            return
+        section(self.page, self.say("units"))
+        if any(cell != "" for row in grid[2:] for cell in row[1:]) or len(grid) == 2:
+            draw_grid(self.page, grid)
+        else:
+            # Types with next to no figures would make a table of blanks.
+            figures = ", ".join(
+                f"{name.lower()} {cell}" for name, cell in zip(grid[0][1:], grid[1][1:], strict=True)
+            )
+            names = [
+                f"{grid[1][0]} ({figures})" if figures else str(grid[1][0]),
+                *(str(row[0]) for row in grid[2:]),
+            ]
+            self.page.line(listing(names, "and"), "profile")
+
+    def words(self) -> None:
+        words = self.rulebook.vocabulary.words
+        roles = ("attacker", "defender", "situation")
+        used = {name for combat in self.combats for role in roles for name in combat.words(role)}
+        told = [
+            ((capital(name), "bold"), (word.help or capital(word.inert), ""))
+            for name, word in words.items()
+            if name in used and (word.help or word.inert)
+        ]
+        if not told:
+            return
+        section(self.page, self.say("words"))
+        if len(told) < 4:
+            for pair in told:
+                self._row(self.page.shares(6, 42), *pair)
+            return
+        half = (len(told) + 1) // 2
+        for left, right in zip_longest(told[:half], told[half:], fillvalue=(("", ""),) * 2):
+            self._row(self.page.shares(7, 17, 7, 17), *left, *right)
+
+    def examples(self) -> None:
+        examples = [
+            example
+            for example in self.rulebook.file.example
+            if not example.refused and not example.figures
+            if self.rulebook.combat(example.combat) in self.combats
+        ][: self.template.examples]
+        if examples:
+            section(self.page, self.say("examples"))
+        top = self.page.next_row
+        for example in examples:
+            sides = self.say("example_sides", attacker=example.attacker, defender=example.defender)
+            contest = "; ".join(
+                filter(None, (sides if example.defender else example.attacker, example.situation))
+            )
+            figures = (
+                [self.say("example_totals", totals=listing([f"{n:g}" for n in example.totals], "and"))]
+                if example.totals
+                else []
+            )
+            figures += [f"{name} = {value}" for name, value in (example.odds | example.means).items()]
+            figures += [
+                self.say("example_fight", outcome=name, value=value) for name, value in example.fight.items()
+            ]
+            self._row(
+                self.page.shares(1, 1, 1), (example.says, ""), (contest, "soft"), ("; ".join(figures), "")
+            )
+        self.page.keep_together(top, self.page.next_row - 1)
+
+    def rules(self) -> None:
+        page, rulebook = self.page, self.rulebook
+        rules = [rule for rule in rulebook.rules if any(rule.bit & combat.bits() for combat in self.combats)]
+        if not rules:
+            return
+        section(page, self.say("rules"))
+        spans, top = page.shares(7, 14, 10, 13, 4), page.next_row
+        headings = (self.say(f"rule_{key}") for key in ("id", "text", "effect", "applies", "basis"))
+        page.add(
+            *(Field(text, "heading", span) for text, span in zip(headings, spans, strict=True)), keep=True
+        )
+        for kind in _SECTIONS:
+            if listed := [rule for rule in rules if rule.section == kind]:
+                page.line(self.say(f"rules_{kind}"), "band small", keep=True)
+            for rule in listed:
+                told = ((capital(rule.text), ""), (effect_of(rule), "bold" if kind == "line" else ""))
+                self._row(spans, (rule.id, "soft"), *told, (applies(rulebook, rule), ""), _basis(rule.basis))
+        page.keep_together(top, min(top + 6, page.next_row - 1))
+        # A spreadsheet repeats the heading on every later sheet of paper, whatever is on it.
+        if self.template.reference[-1] == "rules":
+            page.repeat = page.area(top, 1, page.next_row - 1)
+
+
+def _basis(basis: str) -> tuple[str, str]:
+    return basis, {"assumed": "assumed", "printed": "soft"}.get(basis, "bold")

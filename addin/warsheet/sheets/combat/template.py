@@ -1,0 +1,41 @@
+"""The settings of the combat worksheet's template."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from warsheet.sheets.templates import Faults, Template, load_template, outside, unknown
+
+PARTS = ("title", "totals", "sides", "ledgers", "odds", "play", "house rules")
+REFERENCE_PARTS = ("notes", "words", "tables", "examples", "units", "rules")
+
+
+def part_faults(setting: str, chosen: Sequence[str], known: Sequence[str], *needed: str) -> Faults:
+    for part in chosen:
+        yield from unknown((setting,), part, known)
+    if len(set(chosen)) < len(chosen):
+        yield (setting,), "it names a part twice; keep one."
+    for part in needed:
+        if part not in chosen:
+            yield (setting,), f'it must have "{part}"; put it back.'
+
+
+@dataclass(frozen=True, kw_only=True)
+class CombatTemplate(Template):
+    layout: tuple[str, ...] = PARTS
+    reference: tuple[str, ...] = REFERENCE_PARTS
+    ledger_lines: int = 8
+    house_rules: int = 6
+    examples: int = 5
+
+    def faults(self) -> Faults:
+        yield from super().faults()
+        yield from part_faults("layout", self.layout, PARTS, "sides")
+        yield from part_faults("reference", self.reference, REFERENCE_PARTS)
+        yield from outside(("ledger_lines",), self.ledger_lines, 1, 60)
+        yield from outside(("house_rules",), self.house_rules, 1, 100)
+        yield from outside(("examples",), self.examples, 0, 200)
+
+
+def combat_template(path: Path | None = None) -> CombatTemplate:
+    return load_template("combat", CombatTemplate, path)

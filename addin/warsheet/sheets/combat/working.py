@@ -1,0 +1,75 @@
+"""A page's hidden cells. They stand on the page itself, so that a copy of it is a worksheet of its own."""
+
+from collections.abc import Sequence
+
+from warsheet.sheets.pages import Area, Field, Formula, Page, Value
+from warsheet.sheets.templates import Template
+
+# Single cells keep beside the page's first rows, which nobody has a reason to delete.
+_DEEP = 4
+_BARE_ROW = 5
+
+
+class Working:
+    """Cells are promised as the page is drawn, and written by `close`, once its rows are all there."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self._cells: dict[tuple[int, int], Field] = {}
+        self._columns = 0
+        self._free: list[Area] = []
+
+    def block(self, rows: int, columns: int) -> Area:
+        left = len(self.page.widths) + self._columns + 1
+        self._columns += columns
+        return self.page.area(1, left, rows, left + columns - 1)
+
+    def reserve(self) -> Area:
+        if not self._free:
+            column = self.block(_DEEP, 1)
+            self._free = [cell_of(column, row, 1) for row in range(1, _DEEP + 1)]
+        return self._free.pop(0)
+
+    def fill(self, area: Area, rows: Sequence[Sequence[Value | Formula]]) -> Area:
+        for row, values in enumerate(rows, area.top):
+            for column, value in enumerate(values, area.left):
+                self._cells[row, column] = Field(value)
+        return area
+
+    def table(self, rows: Sequence[Sequence[Value | Formula]]) -> Area:
+        return self.fill(self.block(len(rows), max(map(len, rows))), rows)
+
+    def cell(self, formula: str) -> str:
+        """The reference of a new cell with this formula."""
+        return self.fill(self.reserve(), [[Formula(formula)]]).fixed
+
+    def fault(self, why: str, template: Template) -> str:
+        """A cell that is blank while all is well, from a call of WG_WHY."""
+        reason = self.cell(f"IFERROR({why},{template.say_live('not_live')})")
+        return self.cell(f'IF({reason}="OK","",{reason})')
+
+    def close(self) -> None:
+        page, end = self.page, self.page.next_row
+        page.beside = [0] * self._columns
+        for (number, column), item in self._cells.items():
+            row = page.row(number)
+            if not row.fields:
+                row.height = row.height or _BARE_ROW
+            row.fields[column] = item
+        for row in page.rows[end - 1 :]:
+            row.shown = "screen"
+
+
+def cell_of(area: Area, row: int, column: int) -> Area:
+    """One of an area's own cells, from 1."""
+    return area.column(column)._replace(top=area.top + row - 1, bottom=area.top + row - 1)
+
+
+def guarded(call: str) -> Formula:
+    """Blank if the call fails; the page's message line says why."""
+    return Formula(f'IFERROR({call},"")')
+
+
+def as_typed(cell: str) -> Formula:
+    """A copy of a cell that stays blank, where a plain reference would give 0."""
+    return Formula(f'IF({cell}="","",{cell})')

@@ -1,0 +1,1 @@
+"""The worksheet for a player's own combat results table."""

@@ -1,0 +1,87 @@
+"""For designers: the chance of every result in every column, as a chart and as a shaded grid."""
+
+from warsheet.sheets.combat.form import BOX
+from warsheet.sheets.combat.working import cell_of
+from warsheet.sheets.pages import Area, Chart, Field, Formula, Numbers, Value, element
+from warsheet.sheets.parts import section
+from warsheet.sheets.table.worksheet import OPTIONS, TABLE, Worksheet
+
+_CHART_HEIGHT = 62
+_DOUBT = "?"
+
+
+class Chances:
+    """The chart has hidden figures of its own, since its results are named once and the grid's may move."""
+
+    def __init__(self, sheet: Worksheet) -> None:
+        self.sheet = sheet
+        self.across = sheet.source.across
+        self.charted = sheet.source.likeliest(sheet.template.chart_results)
+        # A row of headings, one for each result that is charted, and one for all the others.
+        self.figures = sheet.working.block(len(self.charted) + 2, self.across)
+
+    def _row(self, number: int) -> Area:
+        return self.figures._replace(top=self.figures.top + number - 1, bottom=self.figures.top + number - 1)
+
+    def draw_chart(self) -> None:
+        sheet, page = self.sheet, self.sheet.page
+        top = page.next_row
+        section(page, sheet.say("chart"))
+        names = [*self.charted, sheet.say("other")]
+        chart = Chart(self._row(1), tuple((name, self._row(at)) for at, name in enumerate(names, 2)))
+        page.line(None).height = _CHART_HEIGHT
+        page.put(top + 1, 1, Field(chart, "small", len(page.widths)))
+        sheet.needs_dice(top)
+
+    def draw_grid(self) -> None:
+        sheet, page, say = self.sheet, self.sheet.page, self.sheet.say
+        start = page.next_row
+        section(page, say("chances"))
+        label = min(len(page.widths) - 1, page.shares(1, 3)[0])
+        drm = page.area(page.next_row, label + 1).fixed
+        box = Field(0, f"{BOX} center", takes=Numbers(-999, 999, hint=say("drm_hint")))
+        page.add(Field(say("chances_drm"), "prompt", label), box, keep=True).shown = "workbook"
+        page.gap(1.5, keep=True)
+        call = f"WG_CRT_GRID({TABLE},{drm},{OPTIONS})"
+        count = sheet.working.cell(f'IFERROR(IF(INDEX({call},1,1)="",0,ROWS({call})-1),0)')
+        top, columns = page.next_row, range(2, self.across + 2)
+        headings = (Field(element(call, 1, column), "heading center") for column in columns)
+        page.add(Field(say("result"), "heading center"), *headings, keep=True)
+        most = len(sheet.source.table.results) + sheet.template.spare_rows
+        for at in range(1, most + 1):
+            name = Formula(f'IF({count}<{at},"",{element(call, at + 1, 1).text})')
+            chances = (
+                Formula(
+                    f'IF(OR({count}<{at},{page.area(top, column).fixed}=""),"",'
+                    f'IFERROR(INDEX({call},{at + 1},{column}),"{_DOUBT}"))'
+                )
+                for column in columns
+            )
+            cells = (Field(chance, "cell", format="0.0%;;") for chance in chances)
+            page.add(Field(name, "cell bold"), *cells).shown = "if filled"
+        grid = page.area(top + 1, 1, top + most, self.across + 1)
+        page.heat(grid._replace(left=2), sheet.template.heat)
+        page.keep_together(top, min(top + 12, grid.bottom))
+        if sheet.template.layout[-1] == "chances":
+            page.repeat = grid._replace(top=top)
+        doubt = f'IF(COUNTIF({grid.fixed},"~{_DOUBT}")>0,{sheet.template.say_live("doubt")},"")'
+        page.row(grid.bottom).keep = True
+        page.line(Formula(doubt), "small warning").shown = "if filled"
+        sheet.draw_overflow(count, most)
+        sheet.needs_dice(start)
+        self._fill_figures(page.area(top, 2, right=self.across + 1), grid)
+
+    def _fill_figures(self, headings: Area, grid: Area) -> None:
+        working = self.sheet.working
+        names = self.sheet.book.store(self.charted)
+        for at in range(1, self.across + 1):
+            chances, own = grid.column(at + 1).fixed, self.figures.column(at)
+            named = (cell_of(names, row, 1) for row in range(1, len(self.charted) + 1))
+            charted = own._replace(top=own.top + 1, bottom=own.bottom - 1).fixed
+            formulas = [
+                f'{cell_of(headings, 1, at).fixed}&""',
+                *(f"SUMPRODUCT(--({grid.column(1).fixed}={name}),{chances})" for name in named),
+                f"ROUND(SUM({chances})-SUM({charted}),12)",
+            ]
+            rows: list[list[Value | Formula]] = [[Formula(formula)] for formula in formulas]
+            working.fill(own, rows)

@@ -1,0 +1,100 @@
+"""One combat on the table: its boxes, its column and result, and its odds."""
+
+from collections.abc import Sequence
+
+from warsheet.sheets.combat.bars import draw_bars
+from warsheet.sheets.combat.form import BOX
+from warsheet.sheets.combat.working import guarded
+from warsheet.sheets.pages import Choices, Field, Formula, Numbers, Typing
+from warsheet.sheets.parts import section, tiles
+from warsheet.sheets.table.source import heading_choices, spelt
+from warsheet.sheets.table.worksheet import ATTACK, DEFENCE, DRM, HEADING, OPTIONS, SHIFT, TABLE, Worksheet
+
+COLUMN = f"WG_CRT_COLUMN({TABLE},{ATTACK},{DEFENCE},{SHIFT},{OPTIONS})"
+
+_ODDS = f"{TABLE},{ATTACK},{DEFENCE},{DRM},{SHIFT},{OPTIONS}"
+_USUAL_DICE = ("d6", "2d6", "3d6", "d10", "d{0..9}", "2d10", "d12", "d20", "d66", "d100")
+_LARGEST = 1_000_000
+
+
+def draw_combat(sheet: Worksheet) -> None:
+    page, say, source = sheet.page, sheet.say, sheet.source
+    attack, defence, roll = source.opening()
+    strength = Numbers(-_LARGEST, _LARGEST, whole=False)
+    boxes = _draw_boxes(
+        sheet,
+        [
+            ("attack", Field(attack, takes=strength)),
+            ("defence", Field(defence, takes=strength)),
+            *((key, Field(0, takes=Numbers(-999, 999, hint=say(f"{key}_hint")))) for key in ("drm", "shift")),
+            ("roll", Field(roll, takes=Numbers(-_LARGEST, _LARGEST, hint=say("roll_hint")))),
+            *_option_boxes(sheet),
+        ],
+    )
+    named = (("dice", "dice"), ("rounding", "round"), ("heading", "heading"))
+    options = [f'IF({boxes[key]}="","","{name}="&{boxes[key]}&", ")' for key, name in named if key in boxes]
+    options += [boxes["options"]] if "options" in boxes else []
+    sheet.known |= {
+        ATTACK: boxes["attack"],
+        DEFENCE: boxes["defence"],
+        DRM: boxes["drm"],
+        SHIFT: boxes["shift"],
+    }
+    sheet.known[OPTIONS] = sheet.working.cell("&".join(options))
+    sheet.known[HEADING] = boxes.get("heading", "")
+    rolled = f"{TABLE},{ATTACK},{DEFENCE},{boxes['roll']},{DRM},{SHIFT},{OPTIONS}"
+    result = guarded(f'IF({boxes["roll"]}="","",WG_CRT({rolled}))')
+    figures = (("column", guarded(COLUMN)), ("result", result))
+    tiles(page, [(say(key), Field(formula, shrinks=True)) for key, formula in figures])
+    of_roll = f'IF({boxes["roll"]}="","OK",WG_WHY("WG_CRT",{rolled}))'
+    of_odds = f'WG_WHY("WG_CRT_DIST",{_ODDS})'
+    fault = sheet.working.fault(f'IF({of_roll}="OK",{of_odds},{of_roll})', sheet.template)
+    page.add(Field(Formula(fault), "small warning", len(page.widths), shrinks=True)).shown = "if filled"
+
+
+def _option_boxes(sheet: Worksheet) -> list[tuple[str, Field]]:
+    say, store, options = sheet.say, sheet.book.store, sheet.source.options
+    roundings = Choices(store(["down", "nearest", "up"]), hint=say("rounding_hint"))
+    boxes = [
+        ("dice", Field(options.dice, format="@", takes=Choices(store(_USUAL_DICE), False, say("dice_hint")))),
+        ("rounding", Field(options.round, takes=roundings)),
+    ]
+    if len(names := heading_choices(sheet.source.table)) > 1:
+        boxes.append(("heading", Field(options.heading, format="@", takes=Choices(store(names)))))
+    others = spelt(options._replace(dice="", round="down", heading=""))
+    if others or len(names) == 1:
+        boxes.append(("options", Field(others, format="@", takes=Typing(say("options_hint")))))
+    return boxes
+
+
+def _draw_boxes(sheet: Worksheet, boxes: Sequence[tuple[str, Field]]) -> dict[str, str]:
+    """Four to a row, each under its label. Gives their cells."""
+    page, cells = sheet.page, {}
+    spans = page.shares(1, 1, 1, 1)
+    for start in range(0, len(boxes), len(spans)):
+        page.gap(1.5, keep=True)
+        top, column = page.next_row, 1
+        for (key, box), across in zip(boxes[start:], spans, strict=False):
+            page.put(top, column, Field(sheet.say(key), "label", across))
+            placed = box._replace(style=f"{BOX} center bold", across=across, shrinks=True)
+            cells[key] = page.put(top + 1, column, placed).fixed
+            column += across
+        page.keep_together(top, top + 2)
+    return cells
+
+
+def draw_odds(sheet: Worksheet) -> None:
+    """No column can give more results than it holds, whatever the modifier."""
+    page, table, call = sheet.page, sheet.source.table, f"WG_CRT_DIST({_ODDS})"
+    held = max(len({result for band in column.bands for result in band.results}) for column in table.columns)
+    most = min(held + 1, len(table.roll()) if table.dice and not sheet.source.options.dice else held + 1)
+    top = page.next_row
+    section(page, sheet.say("odds"))
+    count = sheet.working.cell(f"IFERROR(IF(ISNUMBER(INDEX({call},2,2)),ROWS({call})-1,0),0)")
+
+    def cell(row: int, column: int) -> Formula:
+        return Formula(f'IF({count}<{row},"",IFERROR(INDEX({call},{row + 1},{column}),""))')
+
+    draw_bars(page, [(cell(row, 1), cell(row, 2)) for row in range(1, most + 1)], sheet.say("chance"), (1, 1))
+    sheet.draw_overflow(count, most)
+    sheet.needs_dice(top)
