@@ -105,7 +105,9 @@ class _Reader:
     def _read_army_sheet(self, rows: list[tuple[int, Sequence[Cell]]]) -> None:
         """Rows with no mark are units, so that the player may insert more."""
         within = False
-        for line, row in rows:
+        for line, whole_row in rows:
+            # Past the marks lies the sheet's hidden working.
+            row = whole_row[: self.width]
             mark = self._cell(row, "mark")
             within = mark == "heading" or (within and mark != "end")
             if mark == "title":

@@ -81,7 +81,7 @@ def lay_out(page: Page, theme: Theme, paper: str, values: Values, pdf: bool = Fa
     def measure(scale: float) -> _Measured:
         """The page drawn this much larger than the paper, to be printed smaller."""
         widths = [*(width * scale * across / sum(page.widths) for width in page.widths), *page.beside]
-        heights = _heights(page, theme, widths, values, len(page.widths) if pdf else len(widths))
+        heights = _heights(page, theme, widths, values, pdf)
         return _Measured(widths, heights, down * scale, sum(heights[number - 1] for number in rows))
 
     scale = max(1, sum(page.widths) / across)
@@ -114,7 +114,8 @@ def _is_shown(page: Page, number: int, values: Values, pdf: bool) -> bool:
     return row.shown == "always" or (row.shown in ("if filled", "workbook") and not pdf)
 
 
-def _heights(page: Page, theme: Theme, widths: Sequence[float], values: Values, last: int) -> list[float]:
+def _heights(page: Page, theme: Theme, widths: Sequence[float], values: Values, pdf: bool) -> list[float]:
+    last = len(page.widths) if pdf else len(widths)
     heights = [row.height or (0 if row.fields else _EMPTY_ROW) for row in page.rows]
     placed = [
         (number, column, item)
@@ -125,7 +126,9 @@ def _heights(page: Page, theme: Theme, widths: Sequence[float], values: Values, 
     for number, column, item in sorted(placed, key=lambda entry: entry[2].down):
         style = theme.style(item.style)
         text = shown(value_of(values, page, number, column, item), item.format)
-        lines = max(item.lines, line_count(text, style, sum(widths[column - 1 :][: item.across])))
+        lines = max(
+            1 if pdf else item.lines, line_count(text, style, sum(widths[column - 1 :][: item.across]))
+        )
         needed = max(style.height, lines * style.size * _LEADING * POINT + 0.9)
         array = isinstance(item.value, Formula) and item.value.array
         rows = range(number - 1, number - 1 + (1 if array else item.down))

@@ -87,7 +87,7 @@ class _Parts:
 
     def _totals(self) -> None:
         page, units, template = self.page, self.units, self.template
-        sums = [(template.say("units"), units.units())]
+        sums = [(units.title, units.units())]
         if break_point := self._break_point():
             sums.append((template.say("break_point"), break_point))
         sums += [(capital(name), units.figure_sum(name)) for name in units.summed]

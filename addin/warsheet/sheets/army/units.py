@@ -87,6 +87,11 @@ class UnitList:
         self.hidden = len(hidden)
 
     @property
+    def title(self) -> str:
+        """What the game calls its units."""
+        return (self.working and self.working.game.army.units_title) or self.template.say("units")
+
+    @property
     def priced(self) -> bool:
         return "total" in self._places
 
@@ -166,7 +171,9 @@ class UnitList:
         )
 
     def _band(self, page: Page, name: str, row: int, last: int) -> None:
-        sums = [self.template.say_live("group_units", units=self.units(row + 1, last))]
+        sums = [
+            self.template.say_live("group_units", title=quoted(self.title), units=self.units(row + 1, last))
+        ]
         if self.priced:
             sums.append(
                 self.template.say_live("group_points", points=f"ROUND({self.points(row + 1, last)},4)")
