@@ -4,10 +4,13 @@ from typing import Any
 
 from openpyxl.chart import BarChart, Reference, Series
 from openpyxl.chart.data_source import AxDataSource, StrRef
+from openpyxl.chart.label import DataLabelList
 from openpyxl.chart.layout import Layout, ManualLayout
 from openpyxl.chart.shapes import GraphicalProperties
+from openpyxl.chart.text import RichText
 from openpyxl.drawing.line import LineProperties
 from openpyxl.drawing.spreadsheet_drawing import AnchorMarker, TwoCellAnchor
+from openpyxl.drawing.text import CharacterProperties, Paragraph, ParagraphProperties, RichTextProperties
 
 from warsheet.core.cells import show
 from warsheet.sheets.pages import Area, Chart
@@ -16,10 +19,39 @@ from warsheet.sheets.values import Values, values_in
 
 # Neighbours differ in lightness, so that a stack can be read in black and white.
 _SHADES = ("heat4", "heat2", "heat5", "heat3", "accent", "heat1", "soft", "tint", "warning", "rule")
+_LEAST_NAMED = 0.08
+_LONGEST_NAME = 12
 
 
 def _shade(theme: Theme, series: int) -> str:
     return theme.colours[_SHADES[series % len(_SHADES)]]
+
+
+def _ink(theme: Theme, series: int) -> str:
+    """Light on a dark shade, and dark on a light one."""
+    light = sum(bytes.fromhex(_shade(theme, series))) > 3 * 140
+    return theme.colours["ink" if light else "paper"]
+
+
+def _has_key(chart: Chart) -> bool:
+    """Once shades repeat, only the names on the blocks tell them apart."""
+    return len(chart.series) <= len(_SHADES)
+
+
+def _short(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 2].rstrip() + "…"
+
+
+def naming(name: str) -> str:
+    """The number format that writes a series' name on each of its blocks that is tall enough."""
+    text = _short(name).replace('"', "″").replace("\\", "⧵")
+    return f'[>={_LEAST_NAMED}]"{text}";""'
+
+
+def _small_type(colour: str) -> RichText:
+    letters = CharacterProperties(sz=700, solidFill=colour)
+    paragraph = Paragraph(pPr=ParagraphProperties(defRPr=letters), endParaRPr=letters)
+    return RichText(RichTextProperties(wrap="none"), p=[paragraph])
 
 
 def native_chart(chart: Chart, area: Area, theme: Theme) -> BarChart:
@@ -29,8 +61,12 @@ def native_chart(chart: Chart, area: Area, theme: Theme) -> BarChart:
         series.cat = AxDataSource(strRef=StrRef(str(chart.labels)))
         outline = LineProperties(solidFill=theme.colours["ink"], w=6350)
         series.graphicalProperties = GraphicalProperties(solidFill=_shade(theme, at), ln=outline)
+        if len(chart.series) > 1:
+            # Each figure takes the number format of its cell, which `naming` gives.
+            hidden = dict.fromkeys(("showSerName", "showCatName", "showLegendKey", "showPercent"), False)
+            series.dLbls = DataLabelList(showVal=True, txPr=_small_type(_ink(theme, at)), **hidden)
         drawn.series.append(series)
-    drawn.gapWidth, drawn.varyColors, drawn.roundedCorners, drawn.visible_cells_only = 45, False, False, False
+    drawn.gapWidth, drawn.varyColors, drawn.roundedCorners, drawn.visible_cells_only = 30, False, False, False
     drawn.graphical_properties = GraphicalProperties(noFill=True, ln=LineProperties(noFill=True))
     drawn.x_axis.delete = False
     drawn.y_axis.majorGridlines = None
@@ -45,6 +81,10 @@ def native_chart(chart: Chart, area: Area, theme: Theme) -> BarChart:
         drawn.grouping, drawn.overlap, drawn.y_axis.delete = "stacked", 100, False
         drawn.y_axis.scaling.max, drawn.y_axis.majorUnit = 1, 0.25
         drawn.legend.position = "b"
+        for part in (drawn.legend, drawn.x_axis, drawn.y_axis):
+            part.txPr = _small_type(theme.colours["ink"])
+        if not _has_key(chart):
+            drawn.legend = None
     drawn.anchor = TwoCellAnchor(
         _from=AnchorMarker(col=area.left - 1, row=area.top - 1),
         to=AnchorMarker(col=area.right, row=area.bottom),
@@ -59,5 +99,7 @@ def chart_data(chart: Chart, theme: Theme, values: Values) -> dict[str, Any]:
     for at, (name, source) in enumerate(chart.series):
         cells = values_in(values, source)
         numbers = [cell if isinstance(cell := cells[point], int | float) else 0 for point in labels]
-        series.append({"name": name, "fill": _shade(theme, at), "values": numbers})
-    return {"labels": list(labels.values()), "series": series, "rows": len(values_in(values, chart.labels))}
+        named = [_short(name) if number >= _LEAST_NAMED else "" for number in numbers]
+        look = {"fill": _shade(theme, at), "ink": _ink(theme, at)}
+        series.append({"name": name, "values": numbers, "named": named} | look)
+    return {"labels": list(labels.values()), "series": series, "key": _has_key(chart)}

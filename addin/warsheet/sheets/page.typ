@@ -23,7 +23,7 @@
   let most = calc.max(0.001, ..series.values)
   block(height: (chart.height - 0.8) * 1mm, grid(
     columns: 1fr,
-    rows: (1fr,) * chart.rows,
+    rows: (1fr,) * chart.labels.len(),
     align: left + horizon,
     ..series.values.map(value => if value > 0 {
       rect(width: 100% * (value / most), height: 68%, fill: rgb(series.fill), stroke: 0.4pt)
@@ -32,11 +32,12 @@
 }
 
 #let stacks(chart) = {
-  let tall = calc.max(5, chart.height - 18) * 1mm
+  let tall = calc.max(5, chart.height - if chart.key { 18 } else { 11 }) * 1mm
   let column(at) = stack(
     dir: btt,
     ..chart.series.filter(series => series.values.at(at) > 0).map(series => rect(
-      width: 70%, height: tall * series.values.at(at), fill: rgb(series.fill), stroke: 0.4pt,
+      width: 80%, height: tall * series.values.at(at), fill: rgb(series.fill), stroke: 0.4pt, inset: 0pt,
+      align(center + horizon, text(size: 7pt, fill: rgb(series.ink), series.named.at(at))),
     )),
   )
   grid(
@@ -49,7 +50,7 @@
     ..chart.labels,
   )
   let key(series) = box[#box(width: 0.8em, height: 0.8em, fill: rgb(series.fill), stroke: 0.4pt) #series.name]
-  align(center, chart.series.map(key).join(h(1.2em)))
+  if chart.key { align(center, chart.series.filter(series => series.values.any(value => value > 0)).map(key).join(h(1.2em))) }
 }
 
 #let draw(styles, cell) = {

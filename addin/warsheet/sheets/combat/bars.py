@@ -16,12 +16,14 @@ def draw_bars(
     names, figures = spans
     top = page.next_row
     for name, chance in rows:
-        page.add(
+        row = page.add(
             Field(name, "item", names, shrinks=True), Field(chance, "item right bold", figures, format=CHANCE)
-        ).height = _ROW
+        )
+        row.height, row.shown = _ROW, "if filled"
     labels = page.area(top, 1, page.next_row - 1)
     chances = labels.column(names + 1)
     left = names + figures + 1
     chart = Chart(labels, ((title, chances),))
     page.put(top, left, Field(chart, "small", len(page.widths) - left + 1, len(rows)))
-    page.keep_together(top, page.next_row - 1)
+    page.keep_together(top, page.next_row)
+    page.gap(0.5)

@@ -61,7 +61,7 @@ def draw_house_rules(sheet: Worksheet) -> None:
         told_of = Formula(f'IF({name}="","",IFERROR({printed},""))')
         page.put(row, left + 3, Field(told_of, "small soft", HALF - 3, shrinks=True))
         sheet.working.fill(cell_of(sheet.rules, slot + 2, 1), [[as_typed(name), as_typed(value)]])
-    page.line(say("house_help"), "small soft")
+    page.line(say("house_help"), "small soft").height = 5.5
     for row_of_page in page.rows[top - 1 :]:
         row_of_page.shown = "workbook"
     page.keep_together(top, page.next_row - 1)

@@ -20,7 +20,9 @@ class Odds:
         self.sheet = sheet
         self.names = sheet.combat.result_names
         self.call = sheet.call("WG_OUTCOMES")
-        rows = [[name, element(self.call, at, 2)] for at, name in enumerate(self.names, 2)]
+        rows: list[list[Value | Formula]] = [
+            [name, element(self.call, at, 2)] for at, name in enumerate(self.names, 2)
+        ]
         self.listed = sheet.working.table(rows)
         chances = self.listed.column(2).fixed
         self.others = sheet.working.cell(f"IF(COUNT({chances})=0,0,ROUND(1-SUM({chances}),12))")
@@ -34,7 +36,6 @@ class Odds:
         if table and not sheet.combat.results:
             rows = self._possible(table)
         draw_bars(page, rows, sheet.say("chance"), _SPANS)
-        page.row(page.next_row - 1).keep = True
         told = sheet.template.say_live("other_results", chance=f'ROUND({self.others}*100,1)&"%"')
         page.line(self._if_others(told), "small warning").shown = "if filled"
 

@@ -30,8 +30,8 @@ def draw_play(sheet: Worksheet, opening: Contest) -> None:
         reasons.append(_draw_fight(sheet, top))
     told = "&".join(f'IF({cell}="OK","",{cell}&" ")' for cell in map(sheet.working.cell, reasons))
     message = Formula(f'IF({sheet.fault}="",{told},"")')
-    page.add(Field(message, "small warning", len(page.widths), shrinks=True)).shown = "if filled"
     page.keep_together(top, page.next_row - 1)
+    page.add(Field(message, "small warning", len(page.widths), shrinks=True)).shown = "if filled"
 
 
 def _draw_figures(sheet: Worksheet, figures: Sequence[tuple[str, str, str]], top: int, left: int) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
+from warsheet.core.cells import show
 from warsheet.core.words import capital, listing
 from warsheet.rules.listings import applies, effect_of, units_table
 from warsheet.rules.model import Combat
@@ -59,22 +60,20 @@ class _Reference:
             draw_grid(self.page, grid)
 
     def units(self) -> None:
-        grid = units_table(self.rulebook)
-        if len(grid) < 2:
+        heading, *units = grid = units_table(self.rulebook)
+        if not units:
             return
         section(self.page, self.say("units"))
-        if any(cell != "" for row in grid[2:] for cell in row[1:]) or len(grid) == 2:
+        if sum(any(cell != "" for cell in row[1:]) for row in units) * 2 > len(units):
             draw_grid(self.page, grid)
-        else:
-            # Types with next to no figures would make a table of blanks.
-            figures = ", ".join(
-                f"{name.lower()} {cell}" for name, cell in zip(grid[0][1:], grid[1][1:], strict=True)
-            )
-            names = [
-                f"{grid[1][0]} ({figures})" if figures else str(grid[1][0]),
-                *(str(row[0]) for row in grid[2:]),
-            ]
-            self.page.line(listing(names, "and"), "profile")
+            return
+        # Types with next to no figures would make a table of blanks.
+        names = []
+        for name, *cells in units:
+            figures = zip(heading[1:], map(show, cells), strict=True)
+            told = ", ".join(f"{show(figure).lower()} {value}" for figure, value in figures if value)
+            names.append(f"{name} ({told})" if told else show(name))
+        self.page.line(listing(names, "and"), "profile")
 
     def words(self) -> None:
         words = self.rulebook.vocabulary.words

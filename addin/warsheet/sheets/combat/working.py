@@ -30,10 +30,10 @@ class Working:
             self._free = [cell_of(column, row, 1) for row in range(1, _DEEP + 1)]
         return self._free.pop(0)
 
-    def fill(self, area: Area, rows: Sequence[Sequence[Value | Formula]]) -> Area:
+    def fill(self, area: Area, rows: Sequence[Sequence[Value | Formula]], form: str = "General") -> Area:
         for row, values in enumerate(rows, area.top):
             for column, value in enumerate(values, area.left):
-                self._cells[row, column] = Field(value)
+                self._cells[row, column] = Field(value, format=form)
         return area
 
     def table(self, rows: Sequence[Sequence[Value | Formula]]) -> Area:

@@ -16,7 +16,9 @@ from warsheet.sheets.table.worksheet import Worksheet
 def table_book(source: Source, template: TableTemplate) -> Made:
     sheet, table = Worksheet(source, template), source.table
     chances = Chances(sheet)
-    subtitle = "  ·  ".join(filter(None, (template.say("subtitle"), not source.options.dice and table.dice)))
+    subtitle = template.say("subtitle")
+    if source.own_dice:
+        subtitle += ", " + template.say("dice_read", dice=table.dice)
     parts: dict[str, Callable[[], None]] = {
         "title": lambda: masthead(sheet.page, source.title, subtitle),
         "combat": lambda: draw_combat(sheet),

@@ -39,9 +39,7 @@ def _draw_matrix(sheet: Worksheet) -> Area:
     page.row(marks)
     for at, row in enumerate(source.cells):
         looks = (
-            ["heading center"] * len(row)
-            if at < headings
-            else ["cell band small"] + ["cell input"] * len(row)
+            ["cell heading"] * len(row) if at < headings else ["cell bold shaded"] + ["cell input"] * len(row)
         )
         page.add(*(Field(cell, look, format="@") for cell, look in zip(row, looks, strict=False)))
     chosen = "1"

@@ -1,8 +1,9 @@
 """For designers: the chance of every result in every column, as a chart and as a shaded grid."""
 
+from warsheet.sheets.charts import naming
 from warsheet.sheets.combat.form import BOX
 from warsheet.sheets.combat.working import cell_of
-from warsheet.sheets.pages import Area, Chart, Field, Formula, Numbers, Value, element
+from warsheet.sheets.pages import Area, Chart, Field, Formula, Numbers, element
 from warsheet.sheets.parts import section
 from warsheet.sheets.table.worksheet import OPTIONS, TABLE, Worksheet
 
@@ -29,8 +30,10 @@ class Chances:
         section(page, sheet.say("chart"))
         names = [*self.charted, sheet.say("other")]
         chart = Chart(self._row(1), tuple((name, self._row(at)) for at, name in enumerate(names, 2)))
-        page.line(None).height = _CHART_HEIGHT
-        page.put(top + 1, 1, Field(chart, "small", len(page.widths)))
+        if not sheet.source.table.dice:
+            waiting = f'IF(SUM({self.figures.fixed})=0,{sheet.template.say_live("no_dice")},"")'
+            page.line(Formula(waiting), "small warning", keep=True)
+        page.add(Field(chart, "small", len(page.widths))).height = _CHART_HEIGHT
         sheet.needs_dice(top)
 
     def draw_grid(self) -> None:
@@ -83,5 +86,6 @@ class Chances:
                 *(f"SUMPRODUCT(--({grid.column(1).fixed}={name}),{chances})" for name in named),
                 f"ROUND(SUM({chances})-SUM({charted}),12)",
             ]
-            rows: list[list[Value | Formula]] = [[Formula(formula)] for formula in formulas]
-            working.fill(own, rows)
+            forms = ["General", *map(naming, self.charted), naming(self.sheet.say("other"))]
+            for row, (formula, form) in enumerate(zip(formulas, forms, strict=True), 1):
+                working.fill(cell_of(own, row, 1), [[Formula(formula)]], form)

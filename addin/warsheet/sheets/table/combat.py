@@ -75,7 +75,8 @@ def _draw_boxes(sheet: Worksheet, boxes: Sequence[tuple[str, Field]]) -> dict[st
         page.gap(1.5, keep=True)
         top, column = page.next_row, 1
         for (key, box), across in zip(boxes[start:], spans, strict=False):
-            page.put(top, column, Field(sheet.say(key), "label", across))
+            label = "other_dice" if key == "dice" and sheet.source.own_dice else key
+            page.put(top, column, Field(sheet.say(label), "label center", across))
             placed = box._replace(style=f"{BOX} center bold", across=across, shrinks=True)
             cells[key] = page.put(top + 1, column, placed).fixed
             column += across
@@ -87,7 +88,7 @@ def draw_odds(sheet: Worksheet) -> None:
     """No column can give more results than it holds, whatever the modifier."""
     page, table, call = sheet.page, sheet.source.table, f"WG_CRT_DIST({_ODDS})"
     held = max(len({result for band in column.bands for result in band.results}) for column in table.columns)
-    most = min(held + 1, len(table.roll()) if table.dice and not sheet.source.options.dice else held + 1)
+    most = min(held + 1, len(table.roll()) if sheet.source.own_dice else held + 1)
     top = page.next_row
     section(page, sheet.say("odds"))
     count = sheet.working.cell(f"IFERROR(IF(ISNUMBER(INDEX({call},2,2)),ROWS({call})-1,0),0)")

@@ -42,6 +42,11 @@ class Source:
         """The most columns that any heading row has."""
         return len(self.table.columns) if self.table.listed else len(self.cells[0]) - 1
 
+    @property
+    def own_dice(self) -> bool:
+        """Whether it is the table itself that tells them."""
+        return bool(self.table.dice) and not self.options.dice
+
     def weights(self, column: Column) -> dict[Cell, int]:
         """Nothing where the dice are not known, or the column has a fault."""
         with suppress(InputError):

@@ -38,7 +38,6 @@ class Worksheet:
     def draw_overflow(self, count: str, shown: int) -> None:
         """A line that appears when changes to the table have brought more results than have rows."""
         told = self.template.say_live("more_results", count=f"{count}-{shown}")
-        self.page.row(self.page.next_row - 1).keep = True
         self.page.line(Formula(f'IF({count}>{shown},{told},"")'), "small warning").shown = "if filled"
 
     def needs_dice(self, top: int) -> None:

@@ -1,0 +1,1 @@
+"""The tour of every function, which also checks a user's set-up."""

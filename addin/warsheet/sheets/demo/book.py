@@ -1,0 +1,169 @@
+"""The tour: each function's worked examples beside their expected values, under one verdict."""
+
+from pathlib import Path
+from typing import Any
+
+from warsheet.core.cells import Grid, is_range, show
+from warsheet.functions.catalogue import CATALOGUE
+from warsheet.functions.examples import Example, literal
+from warsheet.sheets.combat.book import tab_name
+from warsheet.sheets.combat.form import BOX
+from warsheet.sheets.combat.working import Working, guarded
+from warsheet.sheets.pages import Area, Book, Field, Formula, Highlight, Page
+from warsheet.sheets.parts import masthead, section
+from warsheet.sheets.templates import Template, load_template, quoted
+
+# The formula has the first three columns and the reason the next two. A range needs single cells.
+_WIDTHS = (25, 25, 27, 32, 32, 26, 26, 14)
+_FORMULA, _WHY = 3, 2
+_EXPECTED, _RESULT, _CHECK = 6, 7, 8
+_TOLERANCE = "0.000000001"
+# A spreadsheet works out afresh, whenever it opens the file, any formula that asks for the date.
+_AFRESH = "TODAY()>0"
+
+
+def demo_template(path: Path | None = None) -> Template:
+    return load_template("demo", Template, path)
+
+
+def demo_book(template: Template, live: bool) -> Book:
+    """A copy that is not `live`, a PDF or one with its results frozen, can vouch for no spreadsheet."""
+    book = Book(template.say("title"), template)
+    page = book.add(Page(tab_name(template.say("tab"), []), _WIDTHS))
+    tour = _Tour(page, template, live)
+    masthead(page, template.say("title"), template.say("subtitle"))
+    page.gap(2)
+    verdict = page.next_row
+    page.row(verdict + 1)
+    page.frozen = verdict + 1
+    if live:
+        tour.draw_trial()
+    tour.draw_verdict(verdict, tour.draw_examples())
+    tour.working.close()
+    return book
+
+
+class _Tour:
+    def __init__(self, page: Page, template: Template, live: bool) -> None:
+        self.page = page
+        self.template = template
+        self.say = template.say
+        self.live = live
+        self.working = Working(page)
+        self.ranges: dict[str, str] = {}
+        # The next row for a range, by the column that it starts in.
+        self.free: dict[int, int] = {}
+        probe = self.working.cell(f"IFERROR(IF({_AFRESH},IF(ISERROR(WG_VERSION()),0,1)),0)")
+        # `warsheet convert --host none` turns the probe into a plain 1.
+        self.answering = self.working.cell(f"IF({_AFRESH},IF(_xlfn.ISFORMULA({probe}),{probe},0))")
+
+    def draw_trial(self) -> None:
+        page = self.page
+        section(page, self.say("try"))
+        page.add(
+            *(Field(self.say(f"try_{key}"), "label center") for key in ("dice", "test", "chance", "mean"))
+        )
+        dice, test = (page.area(page.next_row, column).fixed for column in (1, 2))
+        call = f"{dice},{test}"
+        why = self.working.fault(f'WG_WHY("WG_CHANCE",{call})', self.template)
+        page.add(
+            *(Field(text, f"{BOX} center", format="@") for text in ("3d6", "11+")),
+            Field(guarded(f"WG_CHANCE({call})"), "bold center", format="0.0%"),
+            Field(guarded(f"WG_MEAN({dice})"), "bold center", format="0.00"),
+            Field(Formula(why), "small warning", len(_WIDTHS) - 4, shrinks=True),
+        )
+
+    def draw_examples(self) -> Area:
+        """Gives the cells that say whether each is right."""
+        page, say = self.page, self.say
+        page.gap(4)
+        top = page.next_row
+        page.add(
+            Field(say("formula"), "heading", _FORMULA),
+            Field(say("why"), "heading", _WHY),
+            *(Field(say(key), "heading center") for key in ("expected", "result", "check")),
+            keep=True,
+        )
+        places = []
+        for name, function in CATALOGUE.items():
+            band = Field(name, "band small", 2), Field(function.summary, "band small quiet", len(_WIDTHS) - 2)
+            page.add(*band, keep=True)
+            for example in function.examples:
+                places.append((page.next_row, name, example))
+                page.add()
+        page.repeat = page.area(top, 1, page.next_row - 1)
+        checks = page.area(top + 1, _CHECK, page.next_row - 1)
+        page.highlights.append(Highlight(checks, "alarm", "=", say("not_right")))
+        section(page, say("samples"))
+        self.free = dict.fromkeys((1, 1 + _FORMULA), page.next_row)
+        for row, name, example in places:
+            self._draw_example(row, name, example)
+        return checks
+
+    def _argument(self, value: Any) -> str:
+        """A range is laid out in cells below, as a player would have it."""
+        key = literal(value)
+        if is_range(value) and key not in self.ranges:
+            self.ranges[key] = self._lay_out(value).plain
+        return self.ranges.get(key, key)
+
+    def _lay_out(self, rows: Grid) -> Area:
+        """Narrow ranges go down the left of the page, and wide ones down the right."""
+        page, width = self.page, len(rows[0])
+        left = 1 if width <= _FORMULA else 1 + _FORMULA
+        top = self.free[left]
+        area = page.area(top + 1, left, top + len(rows), left + width - 1)
+        page.put(top, left, Field(area.plain, "label"))
+        for row, cells in enumerate(rows, area.top):
+            for column, cell in enumerate(cells, left):
+                style = "cell" if left == 1 else "cell shaded"
+                value = cell if isinstance(cell, int | float) else show(cell)
+                page.put(row, column, Field(value, style, format="@" if isinstance(cell, str) else "General"))
+        page.keep_together(top, area.bottom)
+        self.free[left] = area.bottom + 1
+        return area
+
+    def _draw_example(self, row: int, name: str, example: Example) -> None:
+        page, say_live = self.page, self.template.say_live
+        arguments = [self._argument(value) for value in example.arguments]
+
+        def spelt(comma: str) -> str:
+            call = f"{name}({comma.join(arguments)})"
+            return f"INDEX({comma.join([call, *map(str, example.at)])})" if example.at else call
+
+        call, expected = spelt(","), page.area(row, _EXPECTED).fixed
+        text = isinstance(example.gives, str)
+        form = "General" if text or example.gives == int(example.gives) else "0.0000"
+        same = f"EXACT({call},{expected})" if text else f"ABS({call}-{expected})<{_TOLERANCE}"
+        check = f"IFERROR(IF({same},{say_live('right')},{say_live('not_right')}),{say_live('not_right')})"
+        if self.live:
+            # The result beside it may be a saved one, so the check makes the call again.
+            check = f"IF({self.answering}=1,{check},{say_live('saved')})"
+        fields = {
+            1: Field("=" + spelt(", "), "profile typed", _FORMULA),
+            1 + _FORMULA: Field(example.why, "profile soft", _WHY),
+            _EXPECTED: Field(example.gives, "profile center", format="@" if text else form),
+            _RESULT: Field(Formula(call), "profile center bold", format=form),
+            _CHECK: Field(Formula(check), "profile center"),
+        }
+        for column, item in fields.items():
+            page.put(row, column, item)
+
+    def draw_verdict(self, row: int, checks: Area) -> None:
+        page, say_live = self.page, self.template.say_live
+        count = str(sum(len(function.examples) for function in CATALOGUE.values()))
+        right = self.working.cell(f"SUMPRODUCT(--({checks.fixed}={quoted(self.say('right'))}))")
+        figures = {"count": count, "right": right, "wrong": f"{count}-{right}"}
+
+        def told(ending: str) -> Formula:
+            fine, wrong, not_live, frozen = (
+                say_live(key + ending, **figures) for key in ("all_correct", "wrong", "not_live", "frozen")
+            )
+            live = f"IF({self.answering}<>1,{not_live},IF({right}={count},{fine},{wrong}))"
+            return Formula(live if self.live else frozen)
+
+        verdict = page.put(row, 1, Field(told(""), "figure shaded center", len(_WIDTHS)))
+        page.row(row).height = 13
+        page.put(row + 1, 1, Field(told("_help"), "small soft center", len(_WIDTHS)))
+        if self.live:
+            page.highlights.append(Highlight(verdict, "alarm", "<>", self.say("all_correct")))
