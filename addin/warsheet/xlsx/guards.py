@@ -18,6 +18,8 @@ Element: TypeAlias = etree._Element
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _MAX_MEMBERS = 50_000
+# As a tree, these take about a gigabyte. Sheets as Excel saves them are never made into one.
+_MAX_TAGS = 8_000_000
 _CHUNK = 1 << 20
 _RESAVE = "open it in the program that made it and save it again"
 
@@ -93,6 +95,10 @@ def check_xml(data: bytes, name: str, whole: bool = True) -> None:
 
 def parse_xml(data: bytes, name: str) -> Element:
     check_xml(data, name, whole=False)
+    if data.count(b"<") > _MAX_TAGS:
+        raise LimitError(
+            f"{name} has more than the limit of {_MAX_TAGS:,} XML tags; split it or cut it down."
+        )
     try:
         return etree.fromstring(data, etree.XMLParser(resolve_entities=False, no_network=True))
     except etree.XMLSyntaxError as error:

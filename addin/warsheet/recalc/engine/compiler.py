@@ -39,7 +39,9 @@ class Unreadable(Unverified):
 def parse(text: str) -> ASTNode:
     try:
         return formualizer.parse("=" + respell(text))
-    except (formualizer.ParserError, formualizer.TokenizerError):
+    except (formualizer.ParserError, formualizer.TokenizerError) as error:
+        if re.search("too deep|limit|exceed", str(error), re.IGNORECASE):
+            raise Unreadable("The formula is too long or too deeply nested; split it over cells.") from None
         raise Unreadable(
             "The formula cannot be read; check its brackets and quotes, and put commas between arguments."
         ) from None

@@ -5,6 +5,7 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
+from warsheet.recalc.engine import sweeps
 from warsheet.recalc.model.conversions import compare, equal, snap, to_number, to_text
 from warsheet.recalc.model.grid import Place
 from warsheet.recalc.model.values import MAX_TEXT, Fault, Scalar, Table, broadcast
@@ -80,10 +81,31 @@ _DIRECT = {
     OPERATIONS["-"]: operator.sub,
     OPERATIONS["*"]: operator.mul,
 }
+_SWEEPS = {operate: sweeps.arithmetic(work) for operate, work in _DIRECT.items()} | {
+    OPERATIONS["="]: sweeps.equality(True),
+    OPERATIONS["<>"]: sweeps.equality(False),
+}
+
+
+def _over_arrays(operate: Operation) -> Callable[[Scalar | Table, Scalar | Table], Table]:
+    """Down a column of formulas, a step such as `$A:$A<>""` is the same each time, so the last is kept."""
+    sweep = _SWEEPS.get(operate)
+    last: list[Any] = [None, None]
+
+    def over(left: Scalar | Table, right: Scalar | Table) -> Table:
+        sides = type(left), left, type(right), right
+        if sides == last[0]:
+            return last[1]  # type: ignore[no-any-return]
+        result = (sweep and sweep(left, right)) or broadcast(operate, (left, right))
+        # One formula that stands alone must not keep its arrays for good.
+        last[:] = (sides, result) if last[0] is not None else ((), None)
+        return result
+
+    return over
 
 
 def binary(operate: Operation, read_left: Read, read_right: Read) -> Read:
-    direct = _DIRECT.get(operate)
+    direct, over_arrays = _DIRECT.get(operate), _over_arrays(operate)
 
     def run(at: Place) -> Scalar | Table:
         left, right = read_left(at), read_right(at)
@@ -91,7 +113,7 @@ def binary(operate: Operation, read_left: Read, read_right: Read) -> Read:
             if direct and -1e308 < (result := direct(left, right)) < 1e308:
                 return result + 0.0  # type: ignore[no-any-return]
         elif type(left) is Table or type(right) is Table:
-            return broadcast(operate, (left, right))
+            return over_arrays(left, right)
         return operate(left, right)  # type: ignore[arg-type]
 
     return run

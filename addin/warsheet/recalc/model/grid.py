@@ -18,7 +18,7 @@ MAX_CALLS = 1_000_000
 # A smaller range is quicker to read again than to remember.
 SMALL_RANGE = 16
 _REMEMBERED_CELLS = 3_000_000
-_REMEMBERED_RANGES = 2_000
+_REMEMBERED_RANGES = 256
 
 
 class Place:

@@ -1,13 +1,14 @@
 """The values of a calculation. Every number is a float, and a blank is None."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, TypeAlias, TypeVar
 
 from warsheet.core.cells import Cell, CellError
 
 MAX_ARRAY = 5_000_000
 MAX_TEXT = 32_767
+_MAX_ARRAY_TEXT = 100_000_000
 
 T = TypeVar("T")
 
@@ -152,11 +153,24 @@ def stretch(value: Scalar | Table, height: int, width: int, depth: int) -> list[
     return cells + [_OUTSIDE] * (depth * width - len(cells))
 
 
-def broadcast(work: Callable[..., Scalar], values: Sequence[Scalar | Table]) -> Table:
-    """`work` on each element of arrays laid over one another."""
+def laid_over(values: Sequence[Scalar | Table]) -> tuple[int, int, list[list[Any]]]:
+    """The height and width that arrays take together, and each one's cells in that shape."""
     tables = [value for value in values if isinstance(value, Table)]
     height = max(table.height for table in tables)
     width = max(table.width for table in tables)
     depth = max(table.depth if table.height in (1, height) else table.height + 1 for table in tables)
     check_size(depth, width)
-    return Table(list(map(work, *(stretch(value, height, width, depth) for value in values))), width, height)
+    return height, width, [stretch(value, height, width, depth) for value in values]
+
+
+def broadcast(work: Callable[..., Scalar], values: Sequence[Scalar | Table]) -> Table:
+    """`work` on each element of arrays laid over one another."""
+    height, width, lines = laid_over(values)
+    results, letters = map(work, *lines), 0
+    cells: list[Scalar] = []
+    while some := list(islice(results, 2_000)):
+        cells += some
+        letters += sum(len(cell) for cell in some if type(cell) is str)
+        if letters > _MAX_ARRAY_TEXT:
+            raise Unverified(f"It makes an array of more than the limit of {_MAX_ARRAY_TEXT:,} characters.")
+    return Table(cells, width, height)

@@ -7,6 +7,7 @@ from functools import cmp_to_key
 from itertools import product
 from operator import mul
 
+from warsheet.core.cells import ERROR_CODES
 from warsheet.recalc.model.conversions import compare, to_logical, to_whole
 from warsheet.recalc.model.grid import Lambda, Value, contents, to_table
 from warsheet.recalc.model.values import Fault, Scalar, Table, Unverified, check_size, in_rows
@@ -70,6 +71,10 @@ def _picked(cells: Table, lines: Sequence[int], down: bool) -> Table:
     return Table([cells.at(row, column) for row in rows for column in columns], len(columns))
 
 
+def _error_rank(cell: Scalar) -> int:
+    return [*ERROR_CODES, cell.code].index(cell.code) if isinstance(cell, Fault) else -1
+
+
 def _sorted_by(cells: Table, keys: Sequence[tuple[list[Scalar], int]], down: bool) -> Table:
     def order(first: int, second: int) -> int:
         for key, direction in keys:
@@ -77,10 +82,8 @@ def _sorted_by(cells: Table, keys: Sequence[tuple[list[Scalar], int]], down: boo
             # Blanks go last either way; errors come after every value.
             if one is None or other is None:
                 found = (one is None) - (other is None)
-            elif isinstance(one, Fault) and isinstance(other, Fault) and one.code != other.code:
-                raise Unverified("It sorts different errors.")
             elif isinstance(one, Fault) or isinstance(other, Fault):
-                found = (isinstance(one, Fault) - isinstance(other, Fault)) * direction
+                found = (_error_rank(one) - _error_rank(other)) * direction
             else:
                 found = compare(one, other) * direction
             if found:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from decimal import Decimal
 from itertools import accumulate
+from statistics import NormalDist
 
 from warsheet.recalc.model.conversions import round15
 from warsheet.recalc.model.values import Table, Unverified, raise_faults
@@ -61,6 +62,26 @@ def hypergeometric(hits: int, drawn: int, good: int, deck: int, at_most: bool = 
     return sum(math.comb(good, n) * math.comb(deck - good, drawn - n) for n in counts) / math.comb(
         deck, drawn
     )
+
+
+@standard("NORM.DIST", "NORMDIST")
+def normal(value: float, mean: float, spread: float, at_most: bool) -> float:
+    require(spread > 0)
+    if not at_most:
+        return NormalDist(mean, spread).pdf(value)
+    # NormalDist's own loses the small chances of the left tail.
+    return math.erfc((mean - value) / spread / math.sqrt(2)) / 2
+
+
+@standard("NORM.S.DIST", "NORMSDIST")
+def standard_normal(value: float, at_most: bool = True) -> float:
+    return normal(value, 0, 1, at_most)
+
+
+@standard("NORM.INV", "NORMINV", "NORM.S.INV", "NORMSINV")
+def normal_inverse(chance: float, mean: float = 0, spread: float = 1) -> float:
+    require(spread > 0)
+    return NormalDist(mean, spread).inv_cdf(chance)
 
 
 def _pairs(first: Table, second: Table) -> list[tuple[float, float]]:

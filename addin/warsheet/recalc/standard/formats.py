@@ -56,7 +56,8 @@ def _literal(token: str) -> str:
         return token[1:-1]
     if token[0] in "\\_" and len(token) > 1:
         return token[1] if token[0] == "\\" else " "
-    if len(token) > 1 or token.lower() in 'bdeghmnsy*@/#?0"[\\_':
+    # A bare letter may be a code in another language: TT.MM.JJJJ is a German date.
+    if len(token) > 1 or (token.isalpha() and token != "x") or token in '*@/#?0"[\\_':
         raise _Unknown
     return token
 
@@ -128,7 +129,8 @@ def _grouped(value: Decimal, body: str) -> str:
 
 def _decimal(value: Decimal, body: str) -> str:
     found = re.fullmatch(r"([0#?]+(?:,[0#?]+)*)?(\.?)([0#?]*)(,*)", body)
-    if not found:
+    # 0,00 and #.##0 are written for a region with a decimal comma.
+    if not found or "#0" in found[3] or re.search(r"^0,0+$|,[0#?]{1,2}$", found[1] or ""):
         raise _Unknown
     whole, point, decimals, thousands = found.groups("")
     value = value.scaleb(len(decimals) - 3 * len(thousands)).to_integral_value(ROUND_HALF_UP)

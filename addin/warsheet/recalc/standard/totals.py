@@ -265,7 +265,12 @@ def lcm(first: Value, *others: Value) -> int:
 
 # SUBTOTAL's and AGGREGATE's numbers for the functions, from 1.
 _NUMBERED = "AVERAGE COUNT COUNTA MAX MIN PRODUCT STDEV STDEVP SUM VAR VARP MEDIAN MODE".split()  # noqa: SIM905
-_NUMBERED_WITH_PLACE: dict[int, Callable[[Value, float], float]] = {14: large, 15: small, 16: percentile}
+_NUMBERED_WITH_PLACE: dict[int, Callable[[Value, float], float]] = {
+    14: large,
+    15: small,
+    16: percentile,
+    17: lambda values, quarter: quartile(values, int(quarter)),
+}
 
 
 def _is_subtotal(ref: Ref, row: int, column: int) -> bool:
