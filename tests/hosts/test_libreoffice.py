@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from openpyxl.worksheet.formula import ArrayFormula
 
-from tests.hosts.workbooks import opened, workbook
+from tests.hosts.workbooks import opened, values, workbook
 from tests.support.libreoffice import LibreOffice, soffice
 from warsheet.core.cells import CellError
 from warsheet.core.errors import FileError
@@ -18,7 +18,8 @@ from warsheet.hosts.installers import Health, python_command
 from warsheet.hosts.libreoffice import basic, install, office, server
 
 MODULE = "user/basic/Standard/Warsheet.xba"
-INDEX = "user/basic/Standard/script.xlb"
+GERMAN = b"""<item oor:path="/org.openoffice.Setup/L10N">
+<prop oor:name="ooSetupSystemLocale" oor:op="fuse"><value>de-DE</value></prop></item>"""
 
 
 def macros(profile):
@@ -61,6 +62,20 @@ def test_cells_follow_edits_and_saving_keeps_the_names(tmp_path):
     formulas = [cell.value for cell in opened((tmp_path / "out.xlsx").read_bytes()).active[1]]
     assert formulas[1:3] == ["=WG_MEAN(A1)", "=WG_CHANCE(A1,B1)"]
     assert formulas[4].upper() == '=WG_OPPOSED(1,0,"TIE")'
+
+
+def test_an_army_sheet_gives_the_same_figures_in_a_calc_set_to_decimal_commas(tmp_path, warsheet_command):
+    (roster := tmp_path / "list.csv").write_text("qty,unit\n2,Pikemen\n1,Heavy cavalry\n")
+    warsheet_command("army", roster, "--rules", "adlg", "--against", roster, "-o", tmp_path / "army.xlsx")
+    book = opened((tmp_path / "army.xlsx").read_bytes())
+    book.create_sheet("Fractions").append(["=WG_MODIFIERS({0.5;1234.25})"])
+    book.save(unvalued := tmp_path / "unvalued.xlsx")
+    calc = LibreOffice(tmp_path)
+    settings = calc.profile / "user/registrymodifications.xcu"
+    settings.write_bytes(settings.read_bytes().replace(b"</oor:items>", GERMAN + b"</oor:items>"))
+    through_calc = calc.convert(unvalued, "xlsx")
+    assert values(through_calc.read_bytes())["Fractions"] == [(1234.75,)]
+    assert warsheet_command("recalc", through_calc, "--check").returncode == 0
 
 
 def test_a_whole_column_is_read_down_to_its_last_cell_and_six_are_refused(tmp_path):

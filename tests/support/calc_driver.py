@@ -27,6 +27,7 @@ class Driver(unohelper.Base, XJob):
 
     def execute(self, _arguments):
         with open(0, closefd=False) as orders, open(1, "w", closefd=False) as replies:
+            print("\nready", file=replies, flush=True)
             for line in orders:
                 order, *arguments = json.loads(line)
                 try:
@@ -36,7 +37,6 @@ class Driver(unohelper.Base, XJob):
                 print(f"\nreply:{json.dumps(reply)}", file=replies, flush=True)
         if self.book:
             self.book.close(True)
-        self.desktop.terminate()
 
     def cells(self, reference):
         sheet, _, address = reference.rpartition("!")

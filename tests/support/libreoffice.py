@@ -11,6 +11,7 @@ office.convert(path, "pdf")                       # or "csv" (the first sheet), 
 import json
 import os
 import subprocess
+import sys
 import tempfile
 import threading
 from contextlib import contextmanager
@@ -26,13 +27,19 @@ UTF8_CSV = "csv:Text - txt - csv (StarCalc):44,34,76"
 SECONDS_TO_LIVE = 240
 DRIVER_MODULE = """<script:module xmlns:script="http://openoffice.org/2000/script" script:name="Module1">
 Sub Main
+    On Error GoTo Done
     oFactory = CreateUnoService("com.sun.star.loader.Python").activate("Driver", "", "{url}", Nothing)
     oFactory.createInstanceWithContext(GetDefaultContext()).execute(Array())
+Done:
+    StarDesktop.terminate()
 End Sub</script:module>"""
 
 
 def soffice():
-    return office.find_program() or missing("LibreOffice is not installed")
+    program = office.find_program() or missing("LibreOffice is not installed")
+    if sys.platform == "linux" and not (program.parent / "scalc").exists():
+        missing("LibreOffice is installed without Calc")
+    return program
 
 
 class Book:
@@ -42,7 +49,7 @@ class Book:
     def order(self, *words):
         print(json.dumps(words), file=self._process.stdin, flush=True)
         line = next((line for line in self._process.stdout if line.startswith("reply:")), None)
-        assert line, f"LibreOffice ended or hung during {words}; is python3-uno installed?"
+        assert line, f"LibreOffice ended or hung during {words}"
         reply = json.loads(line.removeprefix("reply:"))
         assert "fault" not in reply, f"{words}: {reply['fault']}"
         return reply["value"]
@@ -85,6 +92,8 @@ class LibreOffice:
 
     @contextmanager
     def open(self, path):
+        if sys.platform == "win32":
+            missing("LibreOffice for Windows takes no orders through a pipe")
         driver = Path(__file__).with_name("calc_driver.py").absolute().as_uri()
         (self.profile / "user/basic/Standard/Module1.xba").write_text(DRIVER_MODULE.format(url=driver))
         command = [*office.headless(self.program, self.profile), "macro:///Standard.Module1.Main"]
@@ -95,6 +104,8 @@ class LibreOffice:
         watchdog = threading.Timer(SECONDS_TO_LIVE, process.terminate)
         watchdog.start()
         try:
+            if "ready\n" not in process.stdout:
+                missing("LibreOffice has no Python scripting (Debian, Ubuntu: python3-uno)")
             book = Book(process)
             book.order("load", path.absolute().as_uri())
             yield book

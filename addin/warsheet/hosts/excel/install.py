@@ -99,15 +99,16 @@ def _python_fault(add_in: Path) -> str | None:
 def install(folder: Path | None) -> list[str]:
     add_in = _add_in(folder)
     if add_in is None:
-        raise FileError(_WINDOWS_ONLY)
+        raise FileError(f"{_WINDOWS_ONLY} With --folder, the add-in is built there all the same.")
     if add_in.exists() and not _is_ours(add_in):
         raise FileError(f"{add_in} is not warsheet's add-in, or is damaged; move it away and retry.")
-    # A running Excel holds the DLL open, so what has not changed is left alone.
-    for path, data in _own_files().items():
-        if _differs(path, data):
-            write_whole_file(path, data)
+    own_files = _own_files()
+    # A running Excel holds the add-in and the DLL open, so what has not changed is left alone.
     if not add_in.exists() or not _is_current(add_in):
         write_whole_file(add_in, build_add_in())
+    for path, data in own_files.items():
+        if _differs(path, data):
+            write_whole_file(path, data)
     if fault := _python_fault(add_in):
         raise FileError(fault)
     return [
