@@ -6,6 +6,7 @@ from collections import Counter
 from fractions import Fraction
 from itertools import product
 from math import comb
+from operator import add, mul, sub
 
 import icepool
 import pytest
@@ -125,6 +126,43 @@ def test_the_sum_of_any_listed_dice_matches_every_throw(faces, count):
     assert chances(text) == counted(total, *[faces] * count)
 
 
+def _joined(parts):
+    (text, die), sign, (other_text, other) = parts
+    return f"({text}){sign}({other_text})", {"+": add, "-": sub, "*": mul}[sign](die, other)
+
+
+def _pool(parts):
+    (count_text, count), (text, die), (ending, score) = parts
+    return f"{count_text}{text}{ending}", count.map(lambda thrown: score(die, thrown))
+
+
+COUNTS = [("", icepool.Die([1])), ("3", icepool.Die([3])), ("(d3)", icepool.d(3))]
+DICE = [
+    ("d4", icepool.d4),
+    ("dF", icepool.Die([-1, 0, 1])),
+    ("d{0,2,2,7}", icepool.Die([0, 2, 2, 7])),
+    ("d4ro<=2", icepool.d4.reroll([1, 2], depth=1)),
+    ("d4r2", icepool.Die([1, 3, 4])),
+]
+ENDINGS = [
+    ("", lambda die, thrown: thrown @ die),
+    ("kh2", lambda die, thrown: die.pool(thrown).highest(2).sum()),
+    ("kl", lambda die, thrown: die.lowest(thrown)),
+    (">1", lambda die, thrown: thrown @ die.map(lambda face: int(face > 1))),
+]
+ROLLS = st.recursive(
+    st.tuples(*map(st.sampled_from, (COUNTS, DICE, ENDINGS))).map(_pool),
+    lambda rolls: st.tuples(rolls, st.sampled_from("+-*"), rolls).map(_joined),
+    max_leaves=3,
+)
+
+
+@given(ROLLS)
+def test_any_mixture_of_the_notation_matches_icepool(roll):
+    text, die = roll
+    assert chances(text) == of_icepool(die)
+
+
 @pytest.mark.parametrize(
     ("text", "said"),
     [
@@ -169,10 +207,17 @@ def test_size_limits_say_which(text, said):
         roll_of(text)
 
 
-@pytest.mark.parametrize("text", ["100d100kh50", "500d10+500d8", "300d6+300d6+300d6", "(d100)d100"])
+@pytest.mark.parametrize(
+    "text", ["100d100kh50", "500d10+500d8", "300d6+300d6+300d6", "(d100)d100", "(d300)d6kh2"]
+)
 def test_costly_rolls_are_refused(text):
     with pytest.raises(BudgetError):
         roll_of(text)
+
+
+def test_an_array_of_long_tests_is_refused():
+    with pytest.raises(BudgetError):
+        wg_chance("d6", [", ".join(map(str, range(0, 400, 2)))] * 20_000)
 
 
 def test_deep_brackets_do_not_overflow_the_stack():

@@ -64,6 +64,7 @@ def test_totals(lines, total):
         ([["Hill", "+1 bonus"], ["Wall", 1]], "Row 1, 'Hill', has the value"),
         ([["Hill", 46024], ["Wall", 1]], "turned into a date"),
         ([["Name", "Value", "Notes", "In play"], ["Hill", 1, None, None]], "'In play' is unclear"),
+        ([["Hill", 1e308, 2], ["Wall", 0.5, 1]], "15 digits"),
         ([1, "two"], "Row 2 has the value 'two'"),
         ([["Hill", True], ["Wall", 1]], "value 'TRUE'"),
         ([["Wall", 1, "x"], ["Hill", None, "x"]], "has no value"),

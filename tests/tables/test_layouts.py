@@ -190,6 +190,10 @@ def test_numbers_on_both_edges_are_read_upright_unless_the_dice_say_otherwise():
     assert wg_crt(numbered("d6", range(1, 7), range(-2, 3)), 2, 0, 5) == "2|5"
 
 
+def test_signed_differences_down_the_side_are_not_rolls():
+    assert wg_crt(numbered("Roll", range(1, 7), ["<0", 0, "+1/+2", "+3/+6"]), 2, 0, 5) == "+1/+2|5"
+
+
 def test_a_label_over_the_top_row_puts_the_rolls_there():
     square = numbered("Strength", range(1, 7), range(1, 7))
     assert wg_crt([[None, "Die roll"], *square], 2, 0, 5) == "2|5"
@@ -248,6 +252,7 @@ def test_results_in_words_are_not_taken_for_notes():
         (headed("02-Jan", "01-Jan", "01-Feb", "01-Mar"), "turned into a date"),
         (headed("1:2", "l:1", "2:1", "3:1"), "heading in row 1, column 3, 'l:1'"),
         (headed("1:2", "1:1", "2:1", "e:1"), "heading in row 1, column 5, 'e:1'"),
+        (headed("1:2", 10**400, "2:1", "3:1"), "heading in row 1, column 3"),
         (headed("1:2", None, "2:1", "3:1"), "heading in row 1, column 3, blank"),
         (headed("1:2", "1:1", "1:1", "3:1"), "overlaps the heading '1:1'"),
         (headed(0.5, 1, 1.5, 2), "columns=difference"),
@@ -287,6 +292,9 @@ CELLS = st.sampled_from(
         -1,
         1.5,
         46024,
+        1e308,
+        10**400,
+        float("nan"),
         True,
         "1-2",
         "3-6",

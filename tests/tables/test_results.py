@@ -202,6 +202,15 @@ def test_losses_turned_into_times_are_read_back():
     assert wg_crt([["d6", "1:1"], ["1-3", 62 / 1440], ["4-6", 0.05]], 1, 1, [1, 6]) == [["1:2"], [0.05]]
 
 
+NUMBERS = st.sampled_from([0, 1, -1, 3, 0.1, 1e-300, 1e308, -1e308, float("inf"), "2,5", "x", True, None])
+
+
+@given(st.sampled_from([FIRE, FAULTY]), st.lists(NUMBERS, min_size=5, max_size=5))
+def test_any_numbers_give_a_printed_result_or_an_error(table, numbers):
+    value = CATALOGUE["WG_CRT"].answer([table, *numbers]).value
+    assert isinstance(value, CellError) or value in ("-", *(cell for row in table[1:] for cell in row[1:]))
+
+
 def test_a_table_is_read_once_however_many_cells_use_it(monkeypatch):
     reads = []
     find_layout = reading.find_layout

@@ -14,7 +14,7 @@ from warsheet.core.words import quote
 from warsheet.dice.cost import charge
 from warsheet.dice.distribution import Distribution, certain, check_size
 from warsheet.dice.faces import check_dice, exploded, numbered_die, rerolled, rerolled_once, success
-from warsheet.dice.pools import Cut, kept_roll
+from warsheet.dice.pools import Cut, afford_pools, kept_roll
 from warsheet.dice.spans import Bounds, Span, merged
 from warsheet.dice.sums import mixed, multiplied, repeated_by_roll, summed
 from warsheet.dice.targets import Target
@@ -94,6 +94,7 @@ class _Meaning(Transformer_NonRecursive[Token, Part]):
             raise InputError(f"The number of dice can fall to {counts.values[0]}; keep it at 0 or more.")
         check_dice(counts.values[-1])
         if cuts:
+            afford_pools(die, counts, cuts, target)
             roll = mixed(counts, lambda thrown: kept_roll(die, thrown, cuts, target), die.total)
         else:
             roll = repeated_by_roll(die if target is None else success(die, target), counts)

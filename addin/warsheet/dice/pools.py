@@ -6,7 +6,7 @@ from math import comb, log2
 from typing import NamedTuple
 
 from warsheet.core.errors import LimitError
-from warsheet.dice.cost import charge, product_steps
+from warsheet.dice.cost import afford_roll, charge, product_steps
 from warsheet.dice.distribution import Distribution, certain
 from warsheet.dice.faces import passes, success
 from warsheet.dice.sums import repeated
@@ -32,10 +32,27 @@ def kept_roll(die: Distribution, thrown: int, cuts: Sequence[Cut], target: Targe
         return certain(0)
     if len(kept) == thrown:
         return repeated(die if target is None else success(die, target), thrown)
-    if len(kept) == 1 and kept[0] in (0, thrown - 1):
+    if _is_one_end(kept, thrown):
         one = _highest(die, thrown) if kept[0] else _highest(die.negated(), thrown).negated()
         return one if target is None else success(one, target)
     return _by_icepool(die, thrown, kept, target)
+
+
+def afford_pools(die: Distribution, counts: Distribution, cuts: Sequence[Cut], target: Target | None) -> None:
+    """A rolled number of dice makes a pool of each size; all are priced before the first is worked out."""
+    if len(die) <= MAX_POOL_FACES:
+        charge(len(counts) * len(cuts))
+        pools = ((thrown, _kept_places(thrown, cuts)) for thrown in counts.values)
+        hard = [
+            (thrown, kept)
+            for thrown, kept in pools
+            if 0 < len(kept) < thrown and not _is_one_end(kept, thrown)
+        ]
+        afford_roll(sum(_icepool_steps(die, *pool, counting=target is not None) for pool in hard))
+
+
+def _is_one_end(kept: range, thrown: int) -> bool:
+    return len(kept) == 1 and kept[0] in (0, thrown - 1)
 
 
 def _kept_places(thrown: int, cuts: Sequence[Cut]) -> range:

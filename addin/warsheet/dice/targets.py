@@ -10,6 +10,7 @@ from warsheet.core.errors import InputError
 from warsheet.core.limits import MAX_NOTATION
 from warsheet.core.numbers import parse_number
 from warsheet.core.words import quote, tidy
+from warsheet.dice.cost import charge
 from warsheet.dice.dates import DATE_REMEDY, looks_like_date
 from warsheet.dice.distribution import Distribution
 from warsheet.dice.spans import Span, merged, parse_bounds
@@ -66,4 +67,6 @@ def read_target(cell: Cell, roll: Distribution) -> Target:
 
 
 def passing_weight(roll: Distribution, target: Target) -> int:
+    if len(target) > 1:
+        charge(len(target))
     return sum([roll.weight_between(low, high) for low, high in target])

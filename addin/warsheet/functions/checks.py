@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from warsheet.core.cells import CellError, Grid, is_blank, pass_on_errors, show, to_grid, trim
 from warsheet.core.errors import BudgetError, MissingError, WarsheetError
+from warsheet.core.limits import afford
 from warsheet.core.words import squash
 from warsheet.dice.notation import roll_of
 from warsheet.functions.arguments import raw, text
@@ -16,6 +17,7 @@ from warsheet.tables.reading import table_faults
 
 # A cell holds 32,767 characters.
 _LONGEST_REPORT = 30_000
+_STEPS_PER_ROW = 20
 _NAME = re.compile(r"[^\W\d]{2}[\w -]*\.[\w -]+")
 _DICE = re.compile(r"(?<![a-z])d[\d%f{]")
 
@@ -40,6 +42,7 @@ def wg_check(
     if len(filled) == len(filled[0]) == 1:
         pass_on_errors(filled, "subject")
     try:
+        afford(len(filled) * (len(filled[0]) + _STEPS_PER_ROW), "A range this large", "select less of it")
         faults = _error_cells(filled) or _faults(grid, filled, options)
     except WarsheetError as error:
         faults = [str(error)]

@@ -7,11 +7,13 @@ from typing import Any
 
 from warsheet.core.cells import Cell, CellError, is_blank, is_range, pass_on_errors, to_cell, to_grid, trim
 from warsheet.core.errors import MissingError, WarsheetError
+from warsheet.core.limits import spend
 from warsheet.functions.arguments import Arg
 
 PLAIN = frozenset({str, int, float, bool, type(None), CellError})
 _ROWS = frozenset({list, tuple})
 _MOST_CELLS_REMEMBERED = 60_000
+_STEPS_PER_LETTER = 1
 
 
 class Snapshot(list[Sequence[Cell]]):
@@ -121,6 +123,9 @@ class Elements:
     def stretched(self, height: int, width: int) -> list[Any]:
         """Each element read, or its error. Only a range given as one row or column repeats, as in Excel."""
         parameter = self._parameter
+        if str in map(type, self._cells):
+            letters = sum(len(cell) for cell in self._cells if type(cell) is str)
+            spend(letters * _STEPS_PER_LETTER, "An array of this much text", "use smaller ranges")
         try:
             values = list(map(parameter.read_one, self._cells))
         except WarsheetError:

@@ -10,7 +10,9 @@ from warsheet.core.limits import spend
 from warsheet.core.numbers import Number, parse_number
 from warsheet.core.words import name_key, quote, read_tick, squash, tidy
 from warsheet.dice.dates import looks_like_date
+from warsheet.dice.distribution import MAX_DIGITS
 from warsheet.rules.ledger import Entry, Policy, settle
+from warsheet.tables.spots import filled_rows
 
 
 class Line(NamedTuple):
@@ -39,7 +41,7 @@ _TOTAL = re.compile(
 )
 _COUNT = re.compile(r"x(\d{1,9})|(\d{1,9})x")
 _STARTS_AS_NUMBER = re.compile(r"[-+]?\d")
-_STEPS_PER_ROW = 25
+_STEPS_PER_ROW = 40
 
 
 class Reading(NamedTuple):
@@ -51,7 +53,7 @@ class Reading(NamedTuple):
 
 def looks_like_modifiers(grid: Grid) -> bool:
     """Names down the first column and numbers down the second, where a table has rolls or odds."""
-    rows = [row for row in _without_margin(grid) if not all(map(is_blank, row))]
+    rows = [row for _, row in filled_rows(_without_margin(grid))]
     if all(is_blank(cell) for row in rows for cell in row[1:]):
         return True
     if len(rows) == 1 or any(map(_names_the_columns, rows[:3])):
@@ -64,7 +66,8 @@ def looks_like_modifiers(grid: Grid) -> bool:
 
 
 def read_modifiers(grid: Grid) -> Reading:
-    spend(len(grid) * _STEPS_PER_ROW, "A modifier list this long", "select the list alone")
+    steps = len(grid) * _STEPS_PER_ROW + sum(map(len, grid)) / 2
+    spend(steps, "A modifier list this long", "select the list alone")
     faults: list[InputError] = []
     groups: dict[str, list[Entry]] = {}
     policies: dict[str, Policy] = {}
@@ -107,7 +110,7 @@ def _is_number(cell: Cell) -> bool:
 
 
 def _lines(grid: Grid) -> list[tuple[int, Line]]:
-    rows = [(down, row) for down, row in enumerate(grid, 1) if not all(map(is_blank, row))]
+    rows = filled_rows(grid)
     if len(rows) == 1 and all(_is_number(cell) or is_blank(cell) for cell in rows[0][1]):
         return [(rows[0][0], Line(value=cell)) for cell in rows[0][1] if not is_blank(cell)]
     if all(is_blank(cell) for _, row in rows for cell in row[1:]) and (
@@ -204,6 +207,8 @@ def _amount(line: Line, place: str) -> Number:
     value = parse_number(line.value)
     if value is None:
         raise InputError(f"{place} has the value {quote(show(line.value))}; give a number.")
+    if abs(value * count) >= 10**MAX_DIGITS:
+        raise InputError(f"{place} comes to more than {MAX_DIGITS} digits; give a smaller number.")
     return value * count
 
 

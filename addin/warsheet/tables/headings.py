@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise
-from math import isfinite
 from typing import NamedTuple
 
 from warsheet.core.cells import Cell, show
@@ -20,6 +19,7 @@ _CLOCK = re.compile(r"(\d{1,3}):(\d\d)(?::00)?(?: ?([ap])m)?")
 _STOPWATCH = re.compile(r"(?:0?0:)?0?(\d):0(\d[.,]\d\d?)")
 # The comma of 1,000 makes no list.
 _LIST = re.compile(r" ?(?:[,;/&]|or) ?(?=[-+\d])(?!0\d)")
+_SIGNED_PAIR = re.compile(r"^([-+]\d+) ?/ ?([-+]\d+)$")
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d\d?(?!\d))")
 # A cell that shows 150% holds 1.5; no table is headed 20 times over, or stops at 20%.
 _MOST_TIMES_OVER = 20
@@ -78,7 +78,8 @@ def _as_difference(text: str) -> Bounds | None:
         for run in (numbers, [-abs(number) for number in numbers] if numbers[0] < 0 else []):
             if run and all(high - low == 1 for low, high in pairwise(sorted(run))):
                 return Bounds("to", min(run), max(run))
-    bounds = parse_bounds(_DECIMAL_COMMA.sub(".", text.removeprefix("±")))
+    text = _SIGNED_PAIR.sub(r"\1 to \2", text.removeprefix("±"))
+    bounds = parse_bounds(_DECIMAL_COMMA.sub(".", text))
     if bounds and bounds.sign == "to":
         return Bounds("to", *sorted((bounds.first, bounds.second)))
     return bounds
@@ -139,13 +140,13 @@ def _found_kind(spots: Sequence[Spot], says_ratio: bool) -> str:
 def read_headings(spots: Sequence[Spot], kind: str, says_ratio: bool) -> tuple[str, list[Heading]]:
     """Their kind, found out if it is not given, and each heading. `says_ratio`: their row's name does."""
     kind = kind or _found_kind(spots, says_ratio)
-    numbers = [spot.cell for spot in spots if isinstance(spot.cell, int | float) and isfinite(spot.cell)]
+    numbers = [spot.cell for spot in spots if isinstance(spot.cell, int | float) and is_heading(spot.cell)]
     as_fractions = kind == "percent" and max(numbers, default=0) <= _MOST_TIMES_OVER
     read = {"odds": _as_odds, "difference": _as_difference, "percent": _as_percent}[kind]
     headings, faults = [], []
     for spot in spots:
         printed = restored(spot.cell) if kind == "odds" or isinstance(spot.cell, str) else spot.cell
-        if as_fractions and (number := parse_number(printed)) is not None and not isinstance(printed, str):
+        if as_fractions and printed in numbers and (number := parse_number(printed)) is not None:
             printed = f"{show(float(number * 100))}%"
         bounds = None if looks_like_date(printed) else read(label_text(printed))
         if bounds:

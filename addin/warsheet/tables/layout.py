@@ -1,5 +1,6 @@
 """Finding the table in a pasted range: which way up it is, and where its headings and rolls are."""
 
+import re
 from collections.abc import Sequence
 
 from warsheet.core.cells import show
@@ -53,6 +54,9 @@ def _runs_across(layout: Layout) -> bool:
         return True
     if not top_dice or side_dice:
         return False
+    # Differences carry a plus sign, and rolls do not.
+    if sum(re.match(r"\+\d", label_text(cell)) is not None for cell in side) > 1:
+        return True
     rows = read_rolls(side)
     spans = merged([span for row in rows for span in row or ()])
     low, high = extent(read_rolls(top)) if top_dice in map(dice_in, layout.corners) else (1, 6)

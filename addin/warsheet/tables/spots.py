@@ -1,7 +1,7 @@
 """A pasted range as cells that remember their place, and the parts of a table found among them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
@@ -74,7 +74,7 @@ class Layout:
 def sheet_of(grid: Grid) -> Sheet:
     """The range without its empty rows and spacer columns."""
     spend(sum(map(len, grid)) / 4, "A range this large", "select the table alone")
-    rows = [(down, row) for down, row in enumerate(grid, 1) if not all(map(is_blank, row))]
+    rows = filled_rows(grid)
     used = sorted({across for _, row in rows for across, cell in enumerate(row) if not is_blank(cell)})
     if len(rows) * len(used) > MAX_TABLE_CELLS or len(used) > MAX_TABLE_COLUMNS:
         raise LimitError(
@@ -83,6 +83,15 @@ def sheet_of(grid: Grid) -> Sheet:
         )
     spend(200 + len(rows) * (len(used) + 2) * _STEPS_PER_CELL, "The table", "select the table alone")
     return [[Spot(_stripped(row[across]), down, across + 1) for across in used] for down, row in rows]
+
+
+def filled_rows(grid: Grid) -> list[tuple[int, Sequence[Cell]]]:
+    """Each row that holds something, with its number from 1."""
+    # The count spares a call for each cell of a whole-column range.
+    numbered = enumerate(grid, 1)
+    return [
+        (down, row) for down, row in numbered if row.count(None) < len(row) and not all(map(is_blank, row))
+    ]
 
 
 def _stripped(cell: Cell) -> Cell:
