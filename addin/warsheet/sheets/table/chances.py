@@ -70,7 +70,7 @@ class Chances:
         doubt = f'IF(COUNTIF({grid.fixed},"~{_DOUBT}")>0,{sheet.template.say_live("doubt")},"")'
         page.row(grid.bottom).keep = True
         page.line(Formula(doubt), "small warning").shown = "if filled"
-        sheet.draw_overflow(count, most)
+        sheet.draw_overflow("more_results", count, most)
         sheet.needs_dice(start)
         self._fill_figures(page.area(top, 2, right=self.across + 1), grid)
 

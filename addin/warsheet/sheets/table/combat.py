@@ -14,6 +14,7 @@ COLUMN = f"WG_CRT_COLUMN({TABLE},{ATTACK},{DEFENCE},{SHIFT},{OPTIONS})"
 
 _ODDS = f"{TABLE},{ATTACK},{DEFENCE},{DRM},{SHIFT},{OPTIONS}"
 _USUAL_DICE = ("d6", "2d6", "3d6", "d10", "d{0..9}", "2d10", "d12", "d20", "d66", "d100")
+_USUAL_FACES = 11
 _LARGEST = 1_000_000
 
 
@@ -88,7 +89,7 @@ def draw_odds(sheet: Worksheet) -> None:
     """No column can give more results than it holds, whatever the modifier."""
     page, table, call = sheet.page, sheet.source.table, f"WG_CRT_DIST({_ODDS})"
     held = max(len({result for band in column.bands for result in band.results}) for column in table.columns)
-    most = min(held + 1, len(table.roll()) if sheet.source.own_dice else held + 1)
+    most = min(held + 1, len(table.roll()) if table.dice else _USUAL_FACES)
     top = page.next_row
     section(page, sheet.say("odds"))
     count = sheet.working.cell(f"IFERROR(IF(ISNUMBER(INDEX({call},2,2)),ROWS({call})-1,0),0)")
@@ -97,5 +98,5 @@ def draw_odds(sheet: Worksheet) -> None:
         return Formula(f'IF({count}<{row},"",IFERROR(INDEX({call},{row + 1},{column}),""))')
 
     draw_bars(page, [(cell(row, 1), cell(row, 2)) for row in range(1, most + 1)], sheet.say("chance"), (1, 1))
-    sheet.draw_overflow(count, most)
+    sheet.draw_overflow("more_odds", count, most)
     sheet.needs_dice(top)

@@ -35,9 +35,9 @@ class Worksheet:
         self.working = Working(self.page)
         self.known: dict[str, str] = {}
 
-    def draw_overflow(self, count: str, shown: int) -> None:
+    def draw_overflow(self, key: str, count: str, shown: int) -> None:
         """A line that appears when changes to the table have brought more results than have rows."""
-        told = self.template.say_live("more_results", count=f"{count}-{shown}")
+        told = self.template.say_live(key, count=f"{count}-{shown}")
         self.page.line(Formula(f'IF({count}>{shown},{told},"")'), "small warning").shown = "if filled"
 
     def needs_dice(self, top: int) -> None:
