@@ -1,6 +1,7 @@
 """The cell values of a workbook. pandas would hand over error cells and uncalculated formulas as blanks."""
 
 import io
+import re
 import warnings
 from collections.abc import Iterator
 from typing import Any
@@ -11,6 +12,9 @@ from warsheet.core.cells import Cell, CellError, is_blank, to_cell, to_grid, tri
 from warsheet.core.errors import FileError, LimitError, WarsheetError
 from warsheet.readers.sheet import MAX_CELLS, UNCALCULATED, Sheet
 from warsheet.xlsx.package import Package
+
+# Excel saves a control character, such as the return in pasted text, as _x000D_, and openpyxl leaves it so.
+_ESCAPED = re.compile("_x(00[01][0-9A-F]|005F)_")
 
 
 def workbook_sheets(data: bytes, name: str) -> list[Sheet]:
@@ -63,4 +67,6 @@ def _value(cell: Any, formula: bool) -> Cell:
         return CellError(str(cell.value))
     if formula and cell.value is None and cell.data_type == "n":
         return UNCALCULATED
+    if isinstance(cell.value, str):
+        return _ESCAPED.sub(lambda found: chr(int(found[1], 16)), cell.value)
     return to_cell(cell.value)

@@ -82,17 +82,17 @@ class _Parts:
     def _break_point(self) -> str | None:
         share = plain(exact(self.game.army.break_share)) if self.game else 0
         if share == 1:
-            return self.units.units()
-        return f"ROUNDUP(ROUND({self.units.units()}*{share},6),0)" if share else None
+            return self.units.sum("units")
+        return f"ROUNDUP(ROUND({self.units.sum('units')}*{share},6),0)" if share else None
 
     def _totals(self) -> None:
         page, units, template = self.page, self.units, self.template
-        sums = [(units.title, units.units())]
+        sums = [(units.title, units.sum("units"))]
         if break_point := self._break_point():
             sums.append((template.say("break_point"), break_point))
-        sums += [(capital(name), units.figure_sum(name)) for name in units.summed]
+        sums += [(capital(name), units.sum(name)) for name in units.summed]
         if units.priced:
-            sums.insert(0, (template.say("points"), units.points()))
+            sums.insert(0, (template.say("points"), units.sum("points")))
         figures = [(label, Field(Formula(total), format=units.sum_format)) for label, total in sums]
         if units.priced:
             limit = plain(self.limit) if self.limit else None if units.empty else "–"

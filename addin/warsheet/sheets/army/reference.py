@@ -13,7 +13,7 @@ from warsheet.rules.model import Rule
 from warsheet.rules.vocabulary import Unit
 from warsheet.sheets.army.units import UnitList
 from warsheet.sheets.army.working import Working
-from warsheet.sheets.pages import Area, Field, Formula, Page
+from warsheet.sheets.pages import Area, Book, Field, Formula, Page
 from warsheet.sheets.parts import section
 from warsheet.sheets.templates import quoted
 
@@ -97,7 +97,7 @@ def draw_reference(page: Page, army: Muster, units: UnitList, working: Working) 
             for blank, column in zip(blanks, columns, strict=True)
         )
         row = page.add(
-            *(Field(Formula(text), "entry", span) for text, span in zip(texts, spans, strict=True))
+            *(Field(Formula(text), "profile", span) for text, span in zip(texts, spans, strict=True))
         )
         row.shown = "if filled"
         # The next type in the army, in the chart's order.
@@ -108,14 +108,14 @@ def draw_reference(page: Page, army: Muster, units: UnitList, working: Working) 
     # More types may be chosen later than there are rows for.
     more = f'IF(COUNTIF({types},">"&{before})>0,{units.template.say_live("reference_more")},"")'
     page.line(Formula(f'IF({before}="","",{more})'), "note").shown = "if filled"
-    _draw_notes(page, game, used, labels)
+    _draw_notes(working.book, page, game, used, labels)
     page.keep_together(top, page.next_row - 1)
     if not army.rows:
         for number in range(top, page.next_row):
             page.row(number).shown = "workbook"
 
 
-def _draw_notes(page: Page, game: Game, used: set[Unit | None], labels: Area) -> None:
+def _draw_notes(book: Book, page: Page, game: Game, used: set[Unit | None], labels: Area) -> None:
     """In two columns, each note showing only while a row of the reference names it."""
     traits = {trait for unit in game.vocabulary.units.values() for trait in unit.traits}
     notes = _in_order(rule for rule in game.book.rules if rule.id in traits)[:_MOST_NOTES]
@@ -125,13 +125,14 @@ def _draw_notes(page: Page, game: Game, used: set[Unit | None], labels: Area) ->
     half = notes.index(present[(len(present) - 1) // 2]) + 1
     place = len(page.widths) + len(page.beside)
     named = '&", "&'.join(page.area(row, labels.left).fixed for row in range(labels.top, labels.bottom + 1))
-    page.gap(0.6)
+    page.gap(1.2)
     everything = page.put(page.next_row - 1, place, Field(Formula(f'", "&{named}&","'))).fixed
+    texts = book.store([_note_text(rule) for rule in notes])
 
     def listed(rules: Sequence[Rule[Any]]) -> Formula:
         lines = (
             f"IF(ISNUMBER(FIND({quoted(f', {_label(rule)},')},{everything})),"
-            f'CHAR(10)&{quoted(_note_text(rule))},"")'
+            f'CHAR(10)&INDEX({texts},{notes.index(rule) + 1}),"")'
             for rule in rules
         )
         return Formula(f"MID({'&'.join(lines) or quoted('')},2,8000)")

@@ -110,23 +110,19 @@ class UnitList:
         game = self.working.game if self.working else None
         return game.columns if game and any(combat.stack for combat in game.book.combats.values()) else []
 
-    def figure_sum(self, name: str, top: int = 0, bottom: int = 0) -> str:
-        assert self.working
-        counts, figures = (self.column(key, top, bottom) for key in ("units", self.working.source_of(name)))
-        return f"SUMPRODUCT({counts.fixed},{figures.fixed})"
-
     def cell(self, row: int, name: str) -> Area:
         return self.column(name, row, row)
 
     def column(self, name: str, top: int = 0, bottom: int = 0) -> Area:
         return Area("Army", top or self.top, self._places[name], bottom or self.bottom, self._places[name])
 
-    def points(self, top: int = 0, bottom: int = 0) -> str:
-        # The last row holds the total itself.
-        return f"SUM({self.column('total', top, bottom or self.bottom - 1).fixed})"
+    def sum(self, name: str, top: int = 0, bottom: int = 0) -> str:
+        """Of `units`, `points` or a summed figure.
 
-    def units(self, top: int = 0, bottom: int = 0) -> str:
-        return f"SUM({self.column('units', top, bottom).fixed})"
+        It adds a hidden column from the row above the units to the row below, so that a row which the player
+        inserts at either end is counted.
+        """
+        return f"SUM({self.column(f'all {name}', top, bottom).fixed})"
 
     def doubtful(self) -> str:
         """How many rows have something typed but are not understood, or were inserted with no formulas."""
@@ -159,7 +155,7 @@ class UnitList:
                 self._unit(page, unit_row := number, line.listed)
                 continue
             if line.kind == "group":
-                self._band(page, line.text, number, ends[number] - 1)
+                self._band(page, line.text, number, ends[number])
             else:
                 _join_to_next(page.row(number - 1))
                 self._remark(page, line, unit_row)
@@ -170,19 +166,14 @@ class UnitList:
             Highlight(page.area(self.top + 1, 1, self.bottom, len(self.columns)), "warning", "=", UNKNOWN)
         )
 
-    def _band(self, page: Page, name: str, row: int, last: int) -> None:
-        sums = [
-            self.template.say_live("group_units", title=quoted(self.title), units=self.units(row + 1, last))
-        ]
+    def _band(self, page: Page, name: str, row: int, below: int) -> None:
+        say = self.template.say_live
+        sums = [say("group_units", title=quoted(self.title), units=self.sum("units", row, below))]
         if self.priced:
-            sums.append(
-                self.template.say_live("group_points", points=f"ROUND({self.points(row + 1, last)},4)")
-            )
-        sums += [
-            f"{quoted(f'{capital(name)}: ')}&{self.figure_sum(name, row + 1, last)}" for name in self.summed
-        ]
+            sums.append(say("group_points", points=f"ROUND({self.sum('points', row, below)},4)"))
+        sums += [f"{quoted(f'{capital(each)}: ')}&{self.sum(each, row, below)}" for each in self.summed]
         both = '&"     "&'.join(sums)
-        summary = Formula(f'IF(SUM({self.column("good", row + 1, last).fixed})=0,"",{both})')
+        summary = Formula(f'IF(SUM({self.column("good", row, below).fixed})=0,"",{both})')
         fields = [Field(name, "band", format="@"), Field(summary, "band small right")]
         spans = page.shares(*[1] * min(2, len(page.widths)))
         page.add(*(item._replace(across=span) for item, span in zip(fields, spans, strict=False)), keep=True)
@@ -205,7 +196,9 @@ class UnitList:
             page.put(
                 self.bottom,
                 at,
-                Field(Formula(self.points()), f"total {self.columns[at - 1].align}", format=self.sum_format),
+                Field(
+                    Formula(self.sum("points")), f"total {self.columns[at - 1].align}", format=self.sum_format
+                ),
             )
         self.mark(page, self.bottom, "end")
 
@@ -293,7 +286,7 @@ class UnitList:
 
     def _boxes(self, row: Reference) -> Field:
         assert self.working
-        boxes, count = self.working.game.boxes, row("units")
+        boxes, count = self.working.game.boxes, row("all units")
         each = str(boxes) if isinstance(boxes, int) else row(self.working.source_of(boxes))
         one = f'IF({each}>{_MOST_BOXES},{each},REPT("{BOX}",{each}))'
         drawn = f'IF({count}*{each}>{_MOST_BOXES},{one}&" × "&{count},REPT({one}&"\xa0 ",{count}-1)&{one})'
@@ -306,4 +299,9 @@ class UnitList:
         qty, count = row("qty"), row("count")
         yield "count", f'IF({qty}="",1,IF(ISNUMBER({qty}),{qty},"{UNKNOWN}"))'
         yield "good", f"IF(ISNUMBER({count}),{valid},0)"
-        yield "units", f"IF({row('good')}=1,{count}{'*' + row('troop') if self.working else ''},0)"
+        yield "all units", f"IF({row('good')}=1,{count}{'*' + row('troop') if self.working else ''},0)"
+        if self.priced:
+            yield "all points", f"N({row('total')})"
+        if self.working:
+            for name in self.summed:
+                yield f"all {name}", f"{row('all units')}*N({row(self.working.source_of(name))})"

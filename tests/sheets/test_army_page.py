@@ -1,0 +1,205 @@
+"""The army page. Points are ADLG's: a type's cost, elite +2, mediocre -2, armour +2, impact +1."""
+
+import io
+import re
+import zipfile
+
+import openpyxl
+import pytest
+
+import warsheet
+from tests.sheets.army_tools import AWKWARD_NAMES, ROOT, SAMPLES, Sheet, make, pdf_pages, write_roster
+from warsheet.recalc.workbook import recalculate
+
+
+@pytest.fixture(scope="module")
+def romans():
+    data, problems = make(SAMPLES / "romans.csv", limit=200)
+    assert problems == []
+    return Sheet(data)
+
+
+@pytest.fixture(scope="module")
+def empty():
+    return Sheet(make()[0])
+
+
+def test_totals_corps_boxes_and_the_loss_track(romans):
+    assert [romans.tile(label) for label in ("Points", "Limit", "Units", "Break point")] == [200, 200, 24, 24]
+    assert romans.row("Legiones", "Class", "Each", "Points") == ["HI", 8 + 2 + 1, 33]
+    assert romans.cell("Legiones", "Cohesion").value.split() == ["☐☐☐☐"] * 3
+    assert romans.cell("Emperor", "Cohesion").value in (None, "")
+    assert "Units: 7     Points: 66" in romans.text
+    assert romans.tile("Losses").count("☐") == 24
+    assert "3rd-edition" in romans.text
+    assert "legality is not checked" in romans.text
+
+
+def test_the_reference_has_just_this_armys_types_notes_and_words(romans):
+    below = romans.text.partition("Quick reference")[2]
+    assert "Cataphract\nCt\nBase 1; 2 against LMI, Art or LH; 0 against WWg" in below
+    assert "Swordsmen stop the impact" in below
+    assert "Adds 1 to a natural roll of 1 to 3" in below
+    assert not {"Pikemen", "Elephant", "Mediocre"} & set(below.split())
+
+
+def test_the_page_calls_no_add_in_and_every_formula_has_its_value(romans):
+    with zipfile.ZipFile(io.BytesIO(romans.data)) as archive:
+        assert not any(b"WG_" in archive.read(name) for name in archive.namelist())
+    assert recalculate(romans.data).counts == {}
+
+
+def test_a_changed_type_count_or_ability_changes_the_points(romans):
+    after = romans.changed(
+        {
+            ("Limitanei", "Unit"): "Elephant",
+            ("Legiones", "Qty"): 4,
+            ("Equites", "Abilities"): "Mediocre; IMPACT",
+            ("Ballistarii", "Each"): 20,
+        }
+    )
+    more = 2 * (13 - 7) + 11 + 2 * (-2 + 1) + (20 - 6)
+    assert [after.tile("Points"), after.tile("Break point")] == [200 + more, 25]
+    assert f"Points over the limit: {more}." in after.text
+    assert "Elephant\nEl" in after.text.partition("Quick reference")[2]
+
+
+def test_sums_reach_past_the_units_so_that_an_inserted_row_counts(romans):
+    page = openpyxl.load_workbook(io.BytesIO(romans.data))["Army"]
+
+    def rows_read(cell):
+        return {int(row) for row in re.findall(r"\$(\d+)", page[cell.coordinate].value)}
+
+    assert rows_read(romans.cell("Total", "Points")) == {romans.find("Qty").row, romans.find("Total").row}
+    subtotal = romans.find("Units: 7     Points: 66")
+    assert rows_read(subtotal) == {romans.find("Centre").row, romans.find("Left wing").row}
+
+
+def test_the_drop_down_offers_every_type(romans):
+    book, cell = openpyxl.load_workbook(io.BytesIO(romans.data)), romans.cell("Legiones", "Unit")
+    [check] = [check for check in book["Army"].data_validations.dataValidation if cell.coordinate in check]
+    page, cells = check.formula1.split("!")
+    offered = [cell.value for (cell,) in book[page.strip("'")][cells.replace("$", "")]]
+    generals = ["Ordinary general", "Competent general", "Brilliant general", "Strategist"]
+    assert offered == [row[0] for row in warsheet.wg_table("adlg.units")[1:]] + generals
+
+
+def test_the_native_sums_agree_with_the_engine_for_every_type(tmp_path):
+    types = [row[0] for row in warsheet.wg_table("adlg.units")[1:]]
+    abilities = ["elite", "mediocre, armour", "impetuous, 2HW", "heavy armour, impact, bow"]
+    units = [(name, words) for name in types for words in abilities]
+    before = Sheet(make(write_roster(tmp_path, ["unit"], *[["Levy"]] * len(units)))[0])
+    rows = dict(enumerate(units, before.find("Levy").row))
+    after = before.changed(
+        {
+            (row, heading): text
+            for row, unit in rows.items()
+            for heading, text in zip(("Unit", "Abilities"), unit, strict=True)
+        }
+    )
+    for row, unit in rows.items():
+        figures = [warsheet.wg_unit("adlg", ", ".join(unit), name) for name in ("points", "class")]
+        assert after.row(row, "Each", "Class") == figures, unit
+
+
+@pytest.mark.parametrize(
+    "change", [("Abilities", "elight"), ("Abilities", "elite, mediocre"), ("Unit", "Tank"), ("Qty", "two")]
+)
+def test_what_cannot_be_priced_is_flagged_and_never_guessed(romans, change):
+    after = romans.changed({("Limitanei", change[0]): change[1]})
+    assert after.cell("Limitanei", "Points").value == "?"
+    assert "Rows that need attention: 1." in after.text
+
+
+def test_an_unknown_row_stays_on_the_sheet_until_it_is_mended(tmp_path):
+    data, [problem] = make(write_roster(tmp_path, ["name", "unit"], ["A", "Pikemen"], ["B", "Hevy cavalry"]))
+    assert "row 3" in problem
+    assert "did you mean 'Heavy cavalry'?" in Sheet(data).text
+    mended = Sheet(data).changed({("B", "Unit"): "Heavy cavalry"})
+    assert mended.tile("Points") == 11 + 9
+    assert "did you mean" not in mended.text
+    assert "attention" not in mended.text
+
+
+def test_an_empty_sheet_once_filled_in_is_a_roster(empty, tmp_path):
+    first, second = (empty.find(f"Corps {number}").row + 1 for number in (1, 2))
+    filled = empty.changed(
+        {
+            empty.find("My army").coordinate: "Hoplites",
+            empty.find("Limit").offset(1, 0).coordinate: 40,
+            (first, "Unit"): "Competent general",
+            (first + 2, "Name"): "Spartans",
+            (first + 2, "Qty"): 3,
+            (first + 2, "Unit"): "Heavy spearmen",
+            (first + 2, "Abilities"): "elite",
+            (second, "Unit"): "Bowmen",
+            (second, "Each"): 9.5,
+        }
+    )
+    assert [filled.tile("Points"), filled.tile("Break point")] == [3 + 3 * 10 + 9.5, 4]
+    (path := tmp_path / "filled.xlsx").write_bytes(filled.data)
+    data, [problem] = make(path)
+    again = Sheet(data)
+    assert "42.5 points is over the limit of 40" in problem
+    assert again.row("Spartans", "Qty", "Unit", "Abilities", "Points") == [3, "Heavy spearmen", "elite", 30]
+    assert again.cells[0].value == "Hoplites"
+    assert again.find("Corps 2").row + 1 == again.find("Bowmen").row
+
+
+def test_more_types_than_the_reference_holds_are_owned_up_to(romans):
+    changes = {("Sagittarii", "Unit"): "Pikemen", ("Legiones", "Unit"): "Elephant"}
+    assert "more types than fit" not in romans.text
+    assert "more types than fit" in romans.changed(changes).text
+
+
+@pytest.mark.parametrize(
+    ("roster", "rules", "row", "figures", "tiles"),
+    [
+        # GI 2, superior and officer +1 each; then weapon 1 to shoot, and a pistol +1 hand to hand.
+        ("bayonet-patrol", "bayonet", "Sergeant", {"Shooting": 5, "Shot at": 4, "Melee": 5}, {"Figures": 11}),
+        ("aftermath-raiders", "aftermath", "Chief", {"BCS": 15, "Defence": 4 + 2}, {"NPCs": 11}),
+        ("hexwar-front", "hexwar", "Mechanised group", {"Combat strength": 5 + 3}, {"Combat strength": 53}),
+        ("persians", "adlg", "Elephants", {"Each": 13}, {"Points": 200}),
+    ],
+)
+def test_each_game_shows_its_own_figures_and_reads_back_the_same(
+    tmp_path, roster, rules, row, figures, tiles
+):
+    data, problems = make(SAMPLES / f"{roster}.csv", rules)
+    sheet = Sheet(data)
+    assert problems == []
+    assert sheet.row(row, *figures) == list(figures.values())
+    assert {label: sheet.tile(label) for label in tiles} == tiles
+    (path := tmp_path / "again.xlsx").write_bytes(data)
+    assert Sheet(make(path, rules)[0]).text == sheet.text
+
+
+def test_a_users_own_rulebook_prices_the_list(tmp_path):
+    roster = write_roster(tmp_path, ["qty", "name", "unit"], [2, "Guard", "Riders, veteran"])
+    sheet = Sheet(make(roster, ROOT / "templates/new-rulebook.toml")[0])
+    assert sheet.tile("Points") == 2 * (9 + 2)
+    assert sheet.changed({("Guard", "Unit"): "Spearmen"}).tile("Points") == 2 * (5 + 2)
+
+
+def test_with_no_rulebook_a_roster_prints_as_it_stands(tmp_path):
+    roster = write_roster(
+        tmp_path, ["No.", "Type", "Cost", "Save"], [3, "Goblins", "2,5", "5+"], [1, "Troll", 40, "2-1"]
+    )
+    data, problems = make(roster, None)
+    sheet = Sheet(data)
+    assert (problems, sheet.tile("Points")) == ([], 47.5)
+    assert sheet.row("Troll", "Save", "Points") == ["2-1", 40]
+    (path := tmp_path / "again.xlsx").write_bytes(data)
+    assert Sheet(make(path, None)[0]).text == sheet.text
+
+
+def test_names_stay_text_in_the_workbook_the_pdf_and_when_read_back(tmp_path):
+    rows = ([name, name, "Levy", name] for name in AWKWARD_NAMES)
+    roster = write_roster(tmp_path, ["corps", "name", "unit", "notes"], *rows)
+    data, _ = make(roster, against=roster)
+    (path := tmp_path / "again.xlsx").write_bytes(data)
+    printed = "".join(pdf_pages(make(path, kind="pdf")[0])).replace(" ", "").replace("\u200b", "")
+    for name in AWKWARD_NAMES:
+        assert printed.count(name.replace(" ", "")) == 3, name
+    assert Sheet(data).find("=1+1").data_type == "s"
+    assert Sheet(data, "Matchups").text.count("=1+1") == 2

@@ -1,0 +1,70 @@
+"""Army sheets on paper: our own PDF, and LibreOffice without the add-in."""
+
+import csv
+import io
+import re
+
+import pypdf
+import pytest
+
+from tests.sheets.army_tools import SAMPLES, Sheet, make, pdf_pages, write_roster
+from tests.support.libreoffice import LibreOffice
+
+POINTS_WIDE = {"a4": 595, "letter": 612}
+
+
+def one_row_each():
+    with (SAMPLES / "romans.csv").open(encoding="utf-8") as stream:
+        rows = list(csv.reader(stream))[3:]
+    return [[corps, name, unit] for corps, qty, name, unit, *_ in rows for _ in range(int(qty))]
+
+
+@pytest.fixture(scope="module")
+def office(tmp_path_factory):
+    return LibreOffice(tmp_path_factory.mktemp("office"), add_in=False)
+
+
+@pytest.mark.parametrize("paper", POINTS_WIDE)
+def test_200_points_fit_one_page_even_with_a_row_for_each_unit(tmp_path, paper):
+    roster = write_roster(tmp_path, ["corps", "name", "unit"], *one_row_each())
+    [page] = pypdf.PdfReader(io.BytesIO(make(roster, kind="pdf", paper=paper)[0])).pages
+    assert round(page.mediabox.width) == POINTS_WIDE[paper]
+    assert "Quick reference" in page.extract_text()
+    setup = Sheet(make(roster, paper=paper)[0]).page.page_setup
+    assert (setup.paperSize, setup.fitToHeight) == ({"a4": 9, "letter": 1}[paper], 1)
+
+
+def test_a_long_list_repeats_its_headings_and_keeps_each_unit_with_its_note(tmp_path):
+    roster = write_roster(
+        tmp_path, ["name", "unit", "notes"], *([f"U{n}.", "Levy", f"N{n}."] for n in range(70))
+    )
+    pages = pdf_pages(make(roster, kind="pdf")[0])
+    assert len(pages) > 1
+    assert sum(len(re.findall(r"U\d+\.", page)) for page in pages) == 70
+    for page in pages:
+        assert re.findall(r"U(\d+)\.", page) == re.findall(r"N(\d+)\.", page)
+        assert "Abilities" in page or "Levy 3" not in page
+    sheet = Sheet(make(roster)[0])
+    top = sheet.find("Qty").row
+    assert sheet.page.print_title_rows == f"${top}:${top}"
+    breaks = [sheet.page.cell(end.id + 1, 1).value or "" for end in sheet.page.row_breaks.brk]
+    assert breaks
+    assert not any(re.match(r"N\d", first) for first in breaks)
+
+
+def test_without_the_add_in_saved_results_print_and_a_new_type_changes_the_points(office, tmp_path):
+    data, _ = make(SAMPLES / "romans.csv", against=SAMPLES / "persians.csv", paper="letter")
+    (path := tmp_path / "army.xlsx").write_bytes(data)
+    army, matchups = pdf_pages(office.convert(path, "pdf").read_bytes())
+    assert not re.search(r"#[A-Z#]|Err:|\?", army + matchups)
+    assert len(re.findall(r"\d\.\d%", matchups)) == 12 * 11
+    assert "saved results" in matchups
+
+    sheet = Sheet(data)
+    with office.open(path) as book:
+        book[f"Army!{sheet.cell('Limitanei', 'Unit').coordinate}"] = "Elephant"
+        book[f"Army!{sheet.cell('Legiones', 'Abilities').coordinate}"] = "elite"
+        points = 200 + 2 * (13 - 7) + 3 * (10 - 11)
+        assert book[f"Army!{sheet.find('Points').offset(1, 0).coordinate}"] == points
+        book.save(saved := tmp_path / "saved.xlsx")
+    assert Sheet(make(saved)[0]).tile("Points") == points
