@@ -1,6 +1,7 @@
 """Moving workbooks between hosts."""
 
 import itertools
+import re
 from pathlib import Path
 
 import pytest
@@ -49,11 +50,12 @@ def linked(book, *targets):
     return book
 
 
-def test_a_generated_workbook_keeps_every_value_through_lite_excel_and_none(tmp_path, warsheet_command):
+@pytest.mark.parametrize("command", ["army list.csv --rules adlg --against list.csv", "demo"])
+def test_a_generated_workbook_keeps_every_value_through_lite_excel_and_none(
+    tmp_path, warsheet_command, command
+):
     (tmp_path / "list.csv").write_text("qty,unit\n2,Pikemen\n1,Heavy cavalry\n")
-    made = warsheet_command(
-        "army", "list.csv", "--rules", "adlg", "--against", "list.csv", "-o", "a.xlsx", cwd=tmp_path
-    )
+    made = warsheet_command(*command.split(), "-o", "a.xlsx", cwd=tmp_path)
     assert made.returncode in (0, 1), made.stderr
     names = ["a.xlsx", "a-lite.xlsx", "a-lite-excel.xlsm", "a-lite-excel-none.xlsx"]
     for name, host in zip(names, ["lite", "excel", "none"], strict=False):
@@ -61,8 +63,8 @@ def test_a_generated_workbook_keeps_every_value_through_lite_excel_and_none(tmp_
     assert warsheet_command("recalc", *names, "--check", "--jobs", "1", cwd=tmp_path).returncode == 0
     files = [(tmp_path / name).read_bytes() for name in names]
     assert all(values(data) == values(files[0]) for data in files)
-    assert any(b"WG_FIGHT(" in part for part in parts(files[0]).values())
-    assert not any(b"WG_" in part for name, part in parts(files[-1]).items() if "sharedStrings" not in name)
+    calls = [any(re.search(rb"<f\b[^<]*WG_", part) for part in parts(data).values()) for data in files]
+    assert calls == [True, True, True, False]
 
 
 @pytest.mark.parametrize(("first", "second"), list(itertools.product(HOSTS[:3], HOSTS)))

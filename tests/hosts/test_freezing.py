@@ -92,6 +92,15 @@ def test_what_read_a_frozen_spill_reads_the_range_that_it_filled():
     assert (values(data)["Ann's odds"][0][2], recalculate(data).findings) == (10.5, [])
 
 
+def test_a_formula_that_inspects_a_frozen_one_keeps_its_value():
+    book = workbook(A1='=WG_MEAN("d6")', A2="=_xlfn.ISFORMULA($A$1)", A3="=_xlfn.ISFORMULA(Sheet!A2)")
+    book.active["A4"], book.active["A5"] = "=_xlfn.ISFORMULA(A5)", '="ISFORMULA(A1)"'
+    data = convert(calculated(book), "none")
+    kept = [cell.value for cell in opened(data).active["A"]]
+    assert kept == [3.5, True, True, "=_xlfn.ISFORMULA(A5)", '="ISFORMULA(A1)"']
+    assert recalculate(data).findings == []
+
+
 def test_a_chart_that_would_be_left_with_nothing_to_draw_stops_the_conversion():
     book = workbook()
     name(book, chances='INDEX(WG_DIST("2d6"),0,2)')

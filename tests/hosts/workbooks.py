@@ -33,7 +33,11 @@ def opened(data, **options):
 
 
 def values(data):
-    return {sheet.title: list(sheet.values) for sheet in opened(data, data_only=True)}
+    """openpyxl reads an empty text as None when a formula gave it, so here it always is."""
+    return {
+        sheet.title: [tuple(None if cell == "" else cell for cell in row) for row in sheet.values]
+        for sheet in opened(data, data_only=True)
+    }
 
 
 def parts(data):

@@ -19,6 +19,10 @@ _SHEET = r"'(?:[^']|'')*+'"
 _WORD = re.compile(rf"{_TEXT}|{_SHEET}|\[(?:'.|[^\[\]'])*+\]|([\w.\\?]++)(?!!)")
 # A1#, the whole of a spill, as it is stored.
 _SPILL = re.compile(rf"{_TEXT}|(?:_xlfn\.)?ANCHORARRAY\((?:({_SHEET}|[\w.]+)!)?([^()]*)\)", re.IGNORECASE)
+# Functions that ask about a cell's formula, not its value.
+_INSPECTION = re.compile(
+    rf"{_TEXT}|\b(ISFORMULA|FORMULATEXT)\((?:({_SHEET}|[\w.]+)!)?([^()]*)", re.IGNORECASE
+)
 _CELLS = re.compile(r"<sheetData\b(?:[^>]*/>|.*</sheetData\s*>)", re.DOTALL)
 _RULE_FORMULAS = ("{*}formula", "{*}formula1", "{*}formula2", "{*}f")
 # Excel calls a workbook damaged if one of these is left with nothing in it.
@@ -69,6 +73,10 @@ def _drop(element: Element) -> None:
         _drop(parent)
 
 
+def _sheet_key(written: str | None, own: str) -> str:
+    return ((written or "").removeprefix("'").removesuffix("'").replace("''", "'") or own).lower()
+
+
 class Freezer:
     """`frozen` lists the cells that lose their formula, and `losses` says what else has gone."""
 
@@ -93,6 +101,31 @@ class Freezer:
                 and (box := read_box(formula.options.get("ref", formula.cell)))
             }
         self.frozen = [f for f in self._formulas if self._rewrite(f.text, f.sheet) is None]
+        self._onlookers: set[tuple[str, str]] = set()
+        while self.frozen and (more := self._more_onlookers()):
+            self._onlookers |= {(formula.sheet, formula.text) for formula in more}
+            self.frozen += more
+
+    def _more_onlookers(self) -> list[Formula]:
+        """Formulas whose value would change because a cell that they inspect loses its formula."""
+        gone = {(formula.sheet.lower(), formula.cell) for formula in self.frozen}
+
+        def sees_change(formula: Formula, sheet: str, reference: str) -> bool:
+            box, home = read_box(reference), _sheet_key(sheet, formula.sheet)
+            # Only a plain reference to one cell can be shown to be safe.
+            if box is None or ":" in reference or formula.text in self._shared:
+                return True
+            spills = (spill for (owner, _), spill in self._spills.items() if owner == home)
+            return (home, str(box)) in gone or any(spill.holds(box.top, box.left) for spill in spills)
+
+        return [
+            formula
+            for formula in self._formulas
+            if (formula.sheet.lower(), formula.cell) not in gone
+            and any(
+                name and sees_change(formula, *place) for name, *place in _INSPECTION.findall(formula.text)
+            )
+        ]
 
     def _uses_name(self, formula: str) -> bool:
         return bool(self._names) and any(word.lower() in self._names for word in _WORD.findall(formula))
@@ -112,8 +145,7 @@ class Freezer:
             anchor = read_box(found[2])
             # Each cell that shares the formula, or uses a name, may mean a spill of another size.
             certain &= anchor is not None and (found[2].count("$") == 2 or formula not in self._shared)
-            home = (found[1] or "").removeprefix("'").removesuffix("'").replace("''", "'") or sheet
-            if not (box := self._spills.get((home.lower(), str(anchor)))):
+            if not (box := self._spills.get((_sheet_key(found[1], sheet), str(anchor)))):
                 return found[0]
             cells = f"${column_letters(box.left)}${box.top}:${column_letters(box.right)}${box.bottom}"
             return f"{found[1]}!{cells}" if found[1] else cells
@@ -147,7 +179,11 @@ class Freezer:
 
     def _freeze_sheet(self, sheet: SheetEntry) -> None:
         package = self._package
-        rewrite_formulas(package, sheet.part, lambda formula: self._rewrite(formula, sheet.name))
+        rewrite_formulas(
+            package,
+            sheet.part,
+            lambda text: None if (sheet.name, text) in self._onlookers else self._rewrite(text, sheet.name),
+        )
         for part in package.related(sheet.part, "table"):
             table = package.xml(part)
             columns = list(table.iter("{*}calculatedColumnFormula", "{*}totalsRowFormula"))

@@ -25,7 +25,9 @@ def _main(folder: Path | None) -> Path:
 
 
 def _text(main: Path) -> str:
-    return read_whole_file(main).decode("utf-8-sig", "replace") if main.exists() else ""
+    """Notepad may have saved it again, with a BOM or its own line ends."""
+    text = read_whole_file(main).decode("utf-8-sig", "replace") if main.exists() else ""
+    return text.replace("\r\n", "\n")
 
 
 def _check_only_ours(main: Path) -> None:
