@@ -58,7 +58,9 @@ def process(job: Job, reporting: bool) -> Outcome:
         return _failed(job, job.refusal)
     try:
         data = read_whole_file(job.source)
-        done = recalculate(data, str(job.source), list_changes=reporting or job.target is None)
+        done = recalculate(
+            data, str(job.source), list_changes=reporting or job.target is None, keep_settings=True
+        )
         if job.target and (job.target != job.source or done.data is not data):
             _check_writable(job.target)
             write_whole_file(job.target, done.data)

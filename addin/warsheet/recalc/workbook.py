@@ -29,8 +29,13 @@ class Recalculation:
     counts: Counter[Status]
 
 
-def recalculate(data: bytes, name: str = "The workbook", list_changes: bool = True) -> Recalculation:
-    """`name` stands for the file in messages. Without `list_changes`, changed cells are only counted."""
+def recalculate(
+    data: bytes, name: str = "The workbook", list_changes: bool = True, keep_settings: bool = False
+) -> Recalculation:
+    """`name` stands for the file in messages. Without `list_changes`, changed cells are only counted.
+
+    Without `keep_settings`, an order to recalculate on opening is dropped once the values are fresh.
+    """
     package = Package(data, name)
     with _seldom_collecting():
         loaded = Loaded(package)
@@ -43,7 +48,7 @@ def recalculate(data: bytes, name: str = "The workbook", list_changes: bool = Tr
         formulas, moved = sum(len(sheet.tasks) for sheet in loaded.texts), bool(review.changed)
         review.changed.clear()
         loaded.close()
-    if moved and not review.counts["unverified"]:
+    if moved and not (keep_settings or review.counts["unverified"]):
         trust_saved_values(package)
     review.counts["changed"] = review.changes
     return Recalculation(package.to_bytes(), review.findings, formulas, +review.counts)

@@ -54,6 +54,8 @@ def sheet_text(package: Package, part: str) -> str:
 def _plain_form(old: Element, name: str) -> Element:
     """The same sheet with no prefix on its tags, no comments, and an address first on each row and cell."""
     own = etree.QName(old).namespace
+    if not own:
+        raise FileError(f"{name} is no worksheet; open it in Excel and save it again.")
     prefixes = {prefix: space for prefix, space in old.nsmap.items() if prefix and space != own}
     root = etree.Element(old.tag, old.attrib, nsmap={None: own} | prefixes)  # type: ignore[arg-type]
     etree.strip_tags(old, etree.Comment, etree.ProcessingInstruction)

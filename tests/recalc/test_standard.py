@@ -1,0 +1,144 @@
+"""The standard functions, against LibreOffice; and where it lacks one or differs, against Excel's rules."""
+
+import math
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.recalc.books import book, saved_values, statuses
+from tests.support.libreoffice import LibreOffice
+from warsheet.core.cells import CellError
+from warsheet.recalc.engine.operators import OPERATIONS, binary
+from warsheet.recalc.formula import evaluate
+from warsheet.recalc.model.values import Fault, Table, broadcast, from_scalar
+from warsheet.recalc.workbook import recalculate
+
+ROSTER = [
+    ("Unit", "Kind", "Qty", "Each", "Chance"),
+    ("Heavy knights", "horse", 3, 14, 0.1),
+    ("Light horse", "Horse", 2, 6.5, 0.2),
+    ("Pikes", "foot", 6, 11, 0.3),
+    ("Bowmen", "foot", None, 7, 0.15),
+    ("Heavy guns", "guns", 1, 11, 0.25),
+]
+FORMULAS = Path(__file__).with_name("as_libreoffice.txt").read_text(encoding="utf-8").splitlines()
+
+
+def same(one, other):
+    return one == other if isinstance(other, str) else one == pytest.approx(other, rel=1e-11)
+
+
+def test_everyday_formulas_give_what_libreoffice_gives(tmp_path):
+    cells = {
+        f"{column}{n}": cell
+        for n, row in enumerate(ROSTER, 1)
+        for column, cell in zip("ABCDE", row, strict=True)
+    }
+    places = {f"H{n}": formula for n, formula in enumerate(FORMULAS, 10)}
+    (path := tmp_path / "formulas.xlsx").write_bytes(book(cells | places))
+    theirs = saved_values(LibreOffice(tmp_path, add_in=False).convert(path, "xlsx").read_bytes())
+    done = recalculate(path.read_bytes())
+    ours = saved_values(done.data)
+    assert [places[place] for place, status in statuses(done).items() if status == "unverified"] == []
+    assert {
+        formula: (ours[place], theirs[place])
+        for place, formula in places.items()
+        if not same(ours[place], theirs[place])
+    } == {}
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ("1/6+1/6+1/6+1/6+1/6+1/6=1", True),
+        ("0.1+0.2-0.3", 0),
+        ("CEILING(1.1*100,5)", 110),
+        ("ROUND(2.675,2)", 2.68),
+        ('1="1"', False),
+        ('TRUE>"z"', True),
+        ("0^0", CellError("#NUM!")),
+        ("DAY(60)", 29),
+        ('ADDRESS(1,1,1,TRUE,"Army list")', "'Army list'!$A$1"),
+        ('DATEVALUE("1900-03-01")', 61),
+        ('"2025-02-30"+0', CellError("#VALUE!")),
+        ("EDATE(DATE(9999,12,31),0)", 2958465),
+        ("EDATE(1,-1)", CellError("#NUM!")),
+        ("ROMAN(499,FALSE)&ROMAN(499,TRUE)", "IDCDXCIX"),
+        ("DEC2BIN(512)", CellError("#NUM!")),
+        ('SEARCH("~d","My dear")', 4),
+        ('TEXT(0.6,"h:mm a/p")', "2:24 p"),
+        ('TEXT(112345900000,"General")', "1.12346E+11"),
+        ('SUMXMY2({1,2,"x"},{3,5,1})', 13),
+        ('XLOOKUP("b",{"a","B","b"},{1,2,3})', 2),
+        ('XLOOKUP("b",{"a","B","b"},{1,2,3},,0,-1)', 3),
+        ('XLOOKUP(9,{1,2},{3,4},"none")', "none"),
+        ("XMATCH(5,{1,4,4,9},-1,2)", 3),
+        ("XMATCH(5,{9,1,6,7},1)", 3),
+        ("FILTER({1;2;3},{1;0;1})", [[1], [3]]),
+        ("FILTER({1;2},{0;0})", CellError("#CALC!")),
+        ('SORT({2;"a";1},1,-1)', [["a"], [2], [1]]),
+        ("SORT({#N/A;#DIV/0!;1})", [[1], [CellError("#DIV/0!")], [CellError("#N/A")]]),
+        ('SORTBY({"a";"b"},{2;1})', [["b"], ["a"]]),
+        ('UNIQUE({"a";"A";1;TRUE})', [["a"], [1], [True]]),
+        ("TAKE(SEQUENCE(3,3),-1,2)", [[7, 8]]),
+        ("DROP(SEQUENCE(2,2),1)", [[3, 4]]),
+        ("CHOOSECOLS(SEQUENCE(2,3),-1)", [[3], [6]]),
+        ("VSTACK({1,2},3)", [[1, 2], [3, CellError("#N/A")]]),
+        ("HSTACK({1;2},{3;4})", [[1, 3], [2, 4]]),
+        ("TOROW({1,2;3,4},0,TRUE)", [[1, 3, 2, 4]]),
+        ("WRAPCOLS({1,2,3},2,0)", [[1, 3], [2, 0]]),
+        ("EXPAND(1,2,2,0)", [[1, 0], [0, 0]]),
+        ("MUNIT(2)", [[1, 0], [0, 1]]),
+        ("FREQUENCY({1,2,2,5},{1,3})", [[1], [2], [1]]),
+        ("LET(d,SEQUENCE(6),SUM(--(d+TRANSPOSE(d)>=8)))", 15),
+        ("MAP({1,2},LAMBDA(n,n*n))", [[1, 4]]),
+        ("REDUCE(1,SEQUENCE(5),LAMBDA(a,n,a*n))", 120),
+        ("SCAN(0,{1,2,3},LAMBDA(a,n,a+n))", [[1, 3, 6]]),
+        ("BYROW({1,2;3,4},LAMBDA(line,SUM(line)))", [[3], [7]]),
+        ("MAKEARRAY(2,2,LAMBDA(a,b,a*10+b))", [[11, 12], [21, 22]]),
+        ("LAMBDA(a,b,IF(ISOMITTED(b),a,b))(4,)", 4),
+        ('TEXTBEFORE("3:1:2",":",-1)', "3:1"),
+        ('TEXTAFTER("2D6","d",1,1)', "6"),
+        ('TEXTAFTER("2D6","d")', CellError("#N/A")),
+        ('TEXTSPLIT("a,b;c",",",";",,,"-")', [["a", "b"], ["c", "-"]]),
+        ('ARRAYTOTEXT({1,"a";TRUE,2},1)', '{1,"a";TRUE,2}'),
+        ('REGEXTEST("2d6","^\\d+d\\d+$")', True),
+    ],
+)
+def test_excel_s_own_rules(formula, expected):
+    value = evaluate(formula).value
+    assert value == expected
+    assert isinstance(value, bool) == isinstance(expected, bool)
+
+
+def test_binomial_chances_are_right_far_into_the_tail():
+    exact = sum(
+        math.comb(400, hits) * Fraction(1, 4) ** hits * Fraction(3, 4) ** (400 - hits) for hits in range(9)
+    )
+    assert evaluate("BINOM.DIST(8,400,0.25,TRUE)").value == pytest.approx(float(exact), rel=1e-13, abs=0)
+
+
+def test_where_the_two_engines_differ_there_is_no_answer(monkeypatch):
+    monkeypatch.setattr("warsheet.recalc.standard.engines._formualizer", lambda *_: [[4.01]])
+    value, reason = evaluate("GEOMEAN(2,8,4,4)")
+    assert value == CellError("#NAME?")
+    assert "GEOMEAN" in reason
+
+
+CELLS = st.sampled_from(
+    [None, True, False, 0.0, 1.0, 0.3, 0.1 + 0.2, 1e308, "", "1", "a", "A", Fault("#N/A")]
+)
+SIDES = st.builds(Table, st.lists(CELLS, min_size=1, max_size=3), st.just(1), st.sampled_from([0, 5]))
+
+
+@given(SIDES, SIDES | CELLS)
+def test_sweeping_an_array_gives_what_cell_by_cell_gives(left, right):
+    for sign in ("=", "<>", "+", "-", "*"):
+        swept = binary(OPERATIONS[sign], lambda _: left, lambda _: right)(None)
+        slow = broadcast(OPERATIONS[sign], (left, right))
+        assert [repr(from_scalar(cell)) for cell in swept.cells()] == [
+            repr(from_scalar(cell)) for cell in slow.cells()
+        ]
