@@ -69,5 +69,18 @@ def test_a_roster_that_unpacks_to_too_much_is_refused(monkeypatch):
         roster_xml(zipped(big=ROSTER + b" " * 100_000), "list.rosz")
 
 
+@pytest.mark.parametrize(
+    ("entries", "limit"),
+    [
+        ("<selection/>" * 10_001, "10,000 units"),
+        (f"<selection><rules>{'<rule/>' * 30_000}</rules></selection>", "30,000"),
+    ],
+    ids=["units", "rules"],
+)
+def test_a_roster_with_too_many_entries_is_refused(entries, limit):
+    with pytest.raises(LimitError, match=limit):
+        read(f"<roster><forces><force><selections>{entries}</selections></force></forces></roster>".encode())
+
+
 def test_a_csv_file_is_not_taken_for_xml():
     assert roster_xml(b"<unit>,qty\n", "list.csv") is None

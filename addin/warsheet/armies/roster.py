@@ -10,7 +10,7 @@ from warsheet.core.cells import Cell, CellError, Grid, is_blank, show
 from warsheet.core.errors import InputError, LimitError
 from warsheet.core.limits import MAX_DESCRIPTION, MAX_UNITS
 from warsheet.core.numbers import Number, parse_number, plain, simplest
-from warsheet.core.words import quote, read_tick, tidy
+from warsheet.core.words import name_key, quote, read_tick, tidy
 
 _GROUP = "|".join(GROUP_WORDS)
 _GROUP_HEADING = re.compile(
@@ -256,7 +256,7 @@ class _Reader:
 
     def _fill_groups_down(self) -> None:
         """Players often name a group only on its first row, or in a merged cell."""
-        named = [entry.group for entry in self.roster.entries if entry.group]
+        named = [name_key(entry.group) for entry in self.roster.entries if entry.group]
         if named and self.roster.entries[0].group and len(named) == len(set(named)):
             for above, entry in zip(self.roster.entries, self.roster.entries[1:], strict=False):
                 entry.group = entry.group or above.group

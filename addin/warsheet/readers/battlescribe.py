@@ -15,6 +15,8 @@ from warsheet.xlsx.guards import Element, open_zip, parse_xml, read_member
 
 # A parsed roster takes about ten times its size in memory.
 MAX_ROSTER = 50_000_000
+# Each may take a line of the sheet.
+MAX_ENTRIES = 30_000
 
 _XML = re.compile(rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*<\0?[?!r]")
 _POINTS = re.compile(r"pts?\.?|points?", re.IGNORECASE)
@@ -98,6 +100,10 @@ def read_battlescribe(xml: bytes, name: str) -> ScribedRoster:
         raise FileError(f"{name} is XML but not a BattleScribe roster; save the roster as .ros or .rosz.")
     if len(root.findall(".//{*}force/{*}selections/{*}selection")) > MAX_UNITS:
         raise LimitError(f"{name} is past the limit of {MAX_UNITS:,} units; split it.")
+    if sum(1 for _ in root.iter("{*}force", "{*}selection", "{*}profile", "{*}rule")) > MAX_ENTRIES:
+        raise LimitError(
+            f"{name} is past the limit of {MAX_ENTRIES:,} options, profiles and rules; split it."
+        )
     forces = tuple(_selection(force, name) for force in root.iterfind(".//{*}forces/{*}force"))
     if not any(force.options for force in forces):
         raise FileError(f"{name} has no units; add some in BattleScribe and save it again.")

@@ -58,6 +58,6 @@ def _summary(army: Muster) -> str:
         figures.append(f"{show(plain(army.points))} points")
     if army.break_point is not None:
         figures.append(f"break point {army.break_point}")
-    if left_out := sum(bool(row.fault) for row in army.rows):
-        figures.append(f"not counting {left_out} flagged row{'s' * (left_out != 1)}")
+    if flagged := sum(bool(row.fault) for row in army.rows):
+        figures.append(f"which may be short by {flagged} flagged row{'s' * (flagged != 1)}")
     return ", ".join(figures)
