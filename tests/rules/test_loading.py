@@ -67,6 +67,13 @@ def test_every_slip_is_found_in_one_pass():
     assert len(faults_of(text.replace('dice = "d6"', 'dice = "d"'))) == 3
 
 
+@pytest.mark.parametrize(
+    ("plain", "typed"), [(" = ", "\u00a0=\u00a0"), ('"veteran"', "“veteran”"), ('"opposed"', '"Opposed"')]
+)
+def test_a_rulebook_as_people_type_it(plain, typed):
+    assert failed_examples(load_rulebook(STARTER.replace(plain, typed)), "mine.toml") == []
+
+
 def test_a_file_with_no_format_number():
     assert "start with format = 1" in faults_of(SMALLEST.replace("format = 1", ""))[0]
 
@@ -130,6 +137,32 @@ def test_size_limits():
         load_rulebook(SMALLEST + "#" * 300_000)
     with pytest.raises(LimitError, match="500 of line"):
         load_rulebook(SMALLEST + "".join(f'[[line]]\nid = "a{n}"\nvalue = 1\n' for n in range(501)))
+
+
+def test_many_look_ups_in_a_long_table_are_refused():
+    table = "[table.t]\nrows = [['a', 'b'], " + "".join(f"[{n}, 1], " for n in range(9000)) + "]\n"
+    with pytest.raises(LimitError, match="fewer look-ups"):
+        load_rulebook(with_line("+".join(["t.b[1]"] * 30)) + table)
+
+
+def test_every_one_of_very_many_slips_is_named_though_not_all_get_a_suggestion():
+    faults = faults_of(SMALLEST + "".join(f"{'x' * 60}{n} = 1\n" for n in range(3000)))
+    assert len(faults) == 3000
+    assert "did you mean" in faults[0]
+    assert faults[-1].endswith("check its spelling.")
+
+
+def test_too_tangled_a_ledger_is_refused():
+    words = [f"w{n}" for n in range(300)]
+    text = SMALLEST + "".join(f"[words.{w}]\n[[figure]]\nid = 'f{w}'\nvalue = '{w}'\n" for w in words)
+    with pytest.raises(LimitError, match="This ledger"):
+        wg_explain(text, ", ".join(words), "")
+
+
+def test_examples_cannot_hold_a_check_up():
+    huge = '[[example]]\nsays = "huge"\nodds = { tie = 0 }\n'
+    (fault,) = failed_examples(load_rulebook(SMALLEST.replace("d6", "d9000") + huge * 400), "mine.toml")
+    assert "past the work budget" in fault
 
 
 def test_a_fight_that_cannot_end_is_undecided():

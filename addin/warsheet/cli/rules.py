@@ -7,7 +7,7 @@ import typer
 
 from warsheet.cli.console import ATTENTION, BAD_INPUT, complain, print_table
 from warsheet.core.cells import Cell
-from warsheet.core.errors import FileError, RulebookError
+from warsheet.core.errors import BudgetError, FileError, RulebookError
 
 Rules = Annotated[str, typer.Argument(help="A built-in rulebook's name, or a TOML file.", show_default=False)]
 
@@ -80,8 +80,11 @@ def _check(rules: Rules) -> None:
             complain(failure)
         raise typer.Exit(ATTENTION)
     print(f"{rules} is sound: {len(book.rules)} rules; {len(book.file.example)} worked examples hold.")
-    if idle := idle_rules(book):
-        print(f"No example depends on {listing(list(map(quote, idle)))}; one would show that it works.")
+    try:
+        if idle := idle_rules(book):
+            print(f"No example depends on {listing(list(map(quote, idle)))}; one would show that it works.")
+    except BudgetError:
+        print("It is too large to try each rule against the examples.")
 
 
 def register(app: typer.Typer) -> None:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import reduce
+from operator import or_
 
 from warsheet.combat.contests import Contest, read_contest
 from warsheet.combat.fights import fight, figure_of
@@ -12,8 +14,8 @@ from warsheet.combat.figures import unit_figure
 from warsheet.combat.rounds import Round
 from warsheet.core.cells import show
 from warsheet.core.documents import Document
-from warsheet.core.errors import InputError, WarsheetError
-from warsheet.core.limits import Budget
+from warsheet.core.errors import BudgetError, InputError, WarsheetError
+from warsheet.core.limits import Budget, spend
 from warsheet.core.numbers import Number, parse_number
 from warsheet.core.words import quote, squash
 from warsheet.rules import schema
@@ -28,35 +30,42 @@ _TOLERANCE = 1e-9
 
 
 def failed_examples(book: Rulebook, source: str) -> list[str]:
+    """All the examples share one budget, so that a stranger's rulebook cannot hold the check up."""
     document = Document(book.text, source)
-    for at, example in enumerate(book.file.example):
-        with Budget():
-            for fault in _faults(book, example):
-                document.fault(("example", at), f"{quote(example.says)}: {fault}")
+    with Budget():
+        for at, example in enumerate(book.file.example):
+            try:
+                for fault in _faults(book, example):
+                    document.fault(("example", at), f"{quote(example.says)}: {fault}")
+            except BudgetError:
+                document.fault(
+                    ("example", at), "the examples are past the work budget here; use smaller ones."
+                )
+                break
     return document.faults
 
 
 def idle_rules(book: Rulebook) -> list[str]:
-    """The ids of the rules that could be turned off without any example failing."""
+    """The ids of the rules that could be turned off without any example failing. May raise BudgetError."""
     idle = []
-    for rule in (rule for rule in book.rules if not rule.is_label):
-        without = replace(book, off=book.off | rule.bit, combats={})
-        without.combats = {name: replace(combat, book=without) for name, combat in book.combats.items()}
-        with Budget():
-            likely = (example for example in book.file.example if _may_meet(book, example, rule.bit))
-            if not any(any(_faults(without, example)) for example in likely):
+    with Budget():
+        examples = [(example, _rules_met(book, example)) for example in book.file.example]
+        for rule in (rule for rule in book.rules if not rule.is_label):
+            without = replace(book, off=book.off | rule.bit, combats={})
+            without.combats = {name: replace(combat, book=without) for name, combat in book.combats.items()}
+            if not any(any(_faults(without, example)) for example, met in examples if met & rule.bit):
                 idle.append(rule.id)
     return idle
 
 
-def _may_meet(book: Rulebook, example: schema.Example, bit: int) -> bool:
-    """False only if the rule is sure not to act, which spares running the example without it."""
-    with suppress(WarsheetError):
-        if not (example.fight or example.figures or bit & book.figure_bits):
+def _rules_met(book: Rulebook, example: schema.Example) -> int:
+    """Leaves out only the rules that are sure not to act, which spares running the example without them."""
+    with suppress(InputError):
+        if not (example.fight or example.figures):
             _, attacker, defender = meet(*_contest(book, example))
             pieces = (piece.as_me for account in (attacker, defender) for piece in account.side.pieces)
-            return any(fits & bit for fits in (attacker.fits, defender.fits, *pieces))
-    return True
+            return reduce(or_, pieces, attacker.fits | defender.fits | book.figure_bits)
+    return -1
 
 
 def _contest(book: Rulebook, example: schema.Example) -> Contest:
@@ -65,7 +74,10 @@ def _contest(book: Rulebook, example: schema.Example) -> Contest:
 
 def _faults(book: Rulebook, example: schema.Example) -> Iterator[str]:
     try:
+        spend(100, "This rulebook", "use fewer examples")
         checks = list(_checks(book, example))
+    except BudgetError:
+        raise
     except WarsheetError as error:
         if not (isinstance(error, Refused) and squash(error.rule) == squash(example.refused)):
             yield str(error)

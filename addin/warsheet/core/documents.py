@@ -4,6 +4,7 @@ import math
 import re
 import tomllib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from functools import cache, cached_property
 from types import NoneType, UnionType
@@ -13,7 +14,7 @@ import cattrs
 from cattrs.cols import list_structure_factory, mapping_structure_factory
 from cattrs.gen import make_dict_structure_fn, override
 
-from warsheet.core.words import listing, quote, suggest
+from warsheet.core.words import listing, quote, squash, suggest
 
 Place: TypeAlias = tuple[str | int, ...]
 Shape = TypeVar("Shape")
@@ -40,18 +41,19 @@ class Document:
         self.text = text
         self.source = source
         self.faults: list[str] = []
+        self._noted: set[str] = set()
 
     def read(self, shape: type[Shape], newest_format: int) -> Shape | None:
         """The file as `shape`, or None if it has faults."""
         try:
-            data = tomllib.loads(self.text)
+            data = _parsed(self.text)
         except (ValueError, RecursionError) as error:
             reason = error if isinstance(error, tomllib.TOMLDecodeError) else "a value is too long or deep"
             self.fault((), f"{reason}; check the quotes, commas and brackets there.")
             return None
         number = data.get("format")
         if type(number) is not int or number < 1:
-            self.fault(("format",), f"the format number is missing; start with format = {newest_format}.")
+            self.fault(("format",), f"there is no plain format number; start with format = {newest_format}.")
         elif number > newest_format:
             self.fault(("format",), "this is for a later version of warsheet; upgrade warsheet.")
         else:
@@ -67,7 +69,8 @@ class Document:
         line = next((self._lines[start] for start in known if start in self._lines), None)
         path = ".".join(" ".join(part.split())[:40] for part in place if isinstance(part, str))
         fault = f"{self.source}{f', line {line}' if line else ''}{f' ({path})' if path else ''}: {message}"
-        if fault not in self.faults:
+        if fault not in self._noted:
+            self._noted.add(fault)
             self.faults.append(fault)
 
     @cached_property
@@ -92,6 +95,15 @@ class Document:
             lines.setdefault(place, number)
             table = place if match[1] else table
         return lines
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    """Web pages put in no-break spaces, and word processors curl quotes. Both stay if the text reads so."""
+    spaced = re.sub("[\u00a0\u202f]", " ", text)
+    for attempt in dict.fromkeys([text, spaced, re.sub("[“”„]", '"', spaced)]):
+        with suppress(tomllib.TOMLDecodeError):
+            return tomllib.loads(attempt)
+    return tomllib.loads(spaced)
 
 
 def _leaves(error: BaseException, place: Place) -> Iterator[tuple[Place, str]]:
@@ -133,11 +145,10 @@ def _plain(value: Any, kind: Any) -> Any:
 
 
 def _one_of(value: Any, kind: Any) -> Any:
-    if value not in get_args(kind):
-        raise ValueError(
-            f"{quote(value)} does not fit here; give {listing(list(map(quote, get_args(kind))))}."
-        )
-    return value
+    for option in get_args(kind):
+        if squash(str(option)) == squash(str(value)):
+            return option
+    raise ValueError(f"{quote(value)} does not fit here; give {listing(list(map(quote, get_args(kind))))}.")
 
 
 def _names(value: Any, _kind: Any) -> Names:

@@ -13,6 +13,7 @@ MAX_UNPACKED = 1 << 30
 MAX_RESULT_CELLS = 250_000
 MAX_RULEBOOK = 300_000
 MAX_RULES = 500
+MAX_COMBATS = 30
 MAX_DESCRIPTION = 5_000
 
 # A step is about a microsecond of CPython on an ordinary laptop.

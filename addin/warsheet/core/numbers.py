@@ -14,6 +14,8 @@ Number: TypeAlias = int | Fraction
 _DECIMAL = re.compile(r"([+-]?) ?(\d{1,15}(?:[.,]\d{0,20})?|[.,]\d{1,20})", re.ASCII)
 # 1,500 is fifteen hundred in London and one and a half in Paris.
 _AMBIGUOUS = re.compile(r"[1-9]\d{0,2},\d{3}")
+_SIMPLE_FRACTION = 1_000
+_LONG_DECIMAL = 10**7
 
 
 def parse_number(cell: Cell) -> Number | None:
@@ -23,11 +25,21 @@ def parse_number(cell: Cell) -> Number | None:
     if type(cell) is float:
         if cell.is_integer():
             return int(cell)
-        return simplest(Fraction(f"{cell:.15g}")) if math.isfinite(cell) else None
+        return _meant(f"{cell:.15g}") if math.isfinite(cell) else None
     match = _DECIMAL.fullmatch(tidy(cell)) if isinstance(cell, str) else None
     if not match or _AMBIGUOUS.fullmatch(match[2]):
         return None
-    return simplest(Fraction(match[1] + match[2].replace(",", ".")))
+    return _meant(match[1] + match[2].replace(",", "."))
+
+
+def _meant(decimal: str) -> Number:
+    """1.33333333333333 is a sheet's 4/3. Read as typed, it would be less than twice 0.666666666666667."""
+    number = Fraction(decimal)
+    if number.denominator > _LONG_DECIMAL:
+        near = number.limit_denominator(_SIMPLE_FRACTION)
+        if f"{float(near):.15g}" == f"{float(number):.15g}":
+            number = near
+    return simplest(number)
 
 
 def simplest(number: Number) -> Number:

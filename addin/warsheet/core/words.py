@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 from warsheet.core.cells import Cell
+from warsheet.core.errors import BudgetError
+from warsheet.core.limits import spend
 
 _SIGNS = str.maketrans(
     dict.fromkeys("−–—‐‑‒", "-")
@@ -65,7 +67,13 @@ def nearest(typed: str, known: Iterable[str]) -> str | None:
 
 def suggest(typed: str, known: Iterable[str]) -> str:
     """The remedy for an unknown name, to end a message with."""
-    found = nearest(typed, known)
+    names = list(known)
+    try:
+        spend(len(names) * (20 + 2 * len(typed[:80])), "A search for the nearest name", "")
+    except BudgetError:
+        # With hundreds of unknown names, the first suggestions are enough.
+        return "check its spelling."
+    found = nearest(typed, names)
     return f"did you mean {quote(found)}?" if found else "there are none to choose from."
 
 

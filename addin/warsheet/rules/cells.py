@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from warsheet.core.cells import Grid, show, trim
 from warsheet.core.errors import InputError, LimitError, MissingError, RulebookError, WarsheetError
-from warsheet.core.limits import MAX_RULEBOOK
+from warsheet.core.limits import MAX_RULEBOOK, Budget
 from warsheet.core.words import listing, quote, squash
 from warsheet.rules import schema
 from warsheet.rules.house import HouseRule, with_house_rules
@@ -85,7 +85,8 @@ def _read(rows: Rows) -> Rules:
         part = game
     if house_rules:
         combat = part if squash(part) in map(squash, book.combats) else ""
-        book = with_house_rules(book, combat, house_rules)
+        with Budget():
+            book = with_house_rules(book, combat, house_rules)
     return Rules(book, part)
 
 

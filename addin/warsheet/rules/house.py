@@ -1,13 +1,14 @@
 """House rules: a player's changes, laid over a rulebook without touching its file."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from warsheet.core.documents import Document
-from warsheet.core.errors import InputError, RulebookError
+from warsheet.core.errors import InputError, LimitError, RulebookError
+from warsheet.core.limits import MAX_RULES
 from warsheet.core.numbers import parse_number, plain
 from warsheet.core.words import listing, name_key, quote, read_tick, squash, suggest, tidy
 from warsheet.rules import schema
@@ -26,8 +27,11 @@ class HouseRule(NamedTuple):
     value: str
 
 
-def with_house_rules(book: Rulebook, combat: str, house_rules: Iterable[HouseRule]) -> Rulebook:
+def with_house_rules(book: Rulebook, combat: str, house_rules: Sequence[HouseRule]) -> Rulebook:
     """`combat` narrows down which rule a word names; it may be blank."""
+    # A worksheet may list every rule, to be filled in or left blank.
+    if len(house_rules) > len(book.rules) + MAX_RULES:
+        raise LimitError(f"The house rules are past the limit of {MAX_RULES:,}; use a smaller range.")
     overlay = _Overlay(book, combat)
     faults = []
     for row, name, value in house_rules:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from warsheet.core.documents import Document
 from warsheet.core.errors import InputError, LimitError, RulebookError
-from warsheet.core.limits import MAX_RULEBOOK, MAX_RULES, Budget
+from warsheet.core.limits import MAX_COMBATS, MAX_RULEBOOK, MAX_RULES, Budget
 from warsheet.core.words import quote, squash, suggest
 from warsheet.rules import schema
 from warsheet.rules.compiling import compile_rules
@@ -36,33 +36,31 @@ def load_rulebook(text: str, source: str = "rulebook") -> Rulebook:
     if len(text) > MAX_RULEBOOK:
         raise LimitError(f"{source} is past the limit of {MAX_RULEBOOK:,} characters; split the game up.")
     document = Document(text, source)
-    file = document.read(schema.File, schema.FORMAT)
-    if file is None:
-        raise RulebookError(document.faults)
-    return build(file, document, Changes())
+    # A budget of its own, as the call that happens to load a rulebook should not be the one to pay.
+    with Budget():
+        file = document.read(schema.File, schema.FORMAT)
+        if file is None:
+            raise RulebookError(document.faults)
+        return build(file, document, Changes())
 
 
 def build(file: schema.File, document: Document, changes: Changes) -> Rulebook:
-    sections = (*schema.RULE_SECTIONS, "words", "situation", "traits", "units", "combat", "example")
-    for section in sections:
-        if len(getattr(file, section)) > MAX_RULES:
-            raise LimitError(
-                f"{document.source} is past the limit of {MAX_RULES:,} of {section}; cut it down."
-            )
+    sections = (*schema.RULE_SECTIONS, "words", "situation", "traits", "units", "example", "profile")
+    for section, most in (dict.fromkeys(sections, MAX_RULES) | {"combat": MAX_COMBATS}).items():
+        if len(getattr(file, section)) > most:
+            raise LimitError(f"{document.source} is past the limit of {most:,} of {section}; cut it down.")
     if not GAME_NAME.fullmatch(file.name):
         document.fault(("name",), 'give a short name of letters and digits, such as "skirmish".')
     book = Rulebook(file, document.text, Vocabulary(file, document))
     if not document.faults:
-        # A budget of its own, as the call that happens to load a rulebook should not be the one to pay.
-        with Budget():
-            _read_tables(book, document)
-            known = _read_names(book, document)
-            _read_units(book, document, known, changes)
-            known = _read_traits(book, document, known)
-            known = compile_rules(book, document, known, changes.changed)
-            book.off = sum(rule.bit for rule in book.rules if rule.id in changes.off)
-            compile_combats(book, document, known)
-            _check_army(book, document)
+        _read_tables(book, document)
+        known = _read_names(book, document)
+        _read_units(book, document, known, changes)
+        known = _read_traits(book, document, known)
+        known = compile_rules(book, document, known, changes.changed)
+        book.off = sum(rule.bit for rule in book.rules if rule.id in changes.off)
+        compile_combats(book, document, known)
+        _check_army(book, document)
     if document.faults:
         raise RulebookError(document.faults)
     return book

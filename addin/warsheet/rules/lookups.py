@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from warsheet.core.cells import Cell, Grid, show
 from warsheet.core.errors import InputError
+from warsheet.core.limits import spend
 from warsheet.core.numbers import Number, parse_number, plain
 from warsheet.core.words import quote, squash
 from warsheet.rules.names import Glossary
@@ -14,6 +15,7 @@ LookUp = Callable[[Number | str], Number]
 
 def look_up(name: str, rows: Grid, column: str) -> LookUp:
     """The first column holds the keys. A number between two rounds down; text must match."""
+    spend(20 * (len(rows) + len(rows[0])), "This rulebook", "use fewer look-ups or smaller tables")
     headings = [show(cell) for cell in rows[0]]
     across = headings.index(Glossary(headings[1:]).need(column, f"a column of the table {quote(name)}"), 1)
     by_text = {squash(show(row[0])): row[across] for row in rows[1:]}

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from warsheet.core.limits import spend
 from warsheet.core.words import listing, phrase
 from warsheet.rules.descriptions import spelt
 from warsheet.rules.ledger import Basis, Entry, Fate
@@ -12,19 +13,26 @@ from warsheet.rules.vocabulary import PRINTED_ONLY, ROLES
 
 Remark = tuple[Fate, str, Rule[Any] | None]
 
+_JOB = ("This ledger", "use fewer words or fewer rules")
+
 
 def ledger_of(meeting: Meeting, side: str) -> list[Entry]:
     """The values add up to the side's total."""
     combat, me = meeting.combat, meeting.account(side)
     foe = meeting.defender if me is meeting.attacker else meeting.attacker
     entries = list(me.entries)
-    shown = {name for rule in _entered(combat, me) for name in _own_words(combat.book, rule)}
+    book = combat.book
+    # Each word is looked for behind each rule, and so behind each figure and trait.
+    search = len(book.rules) * (10 + 2 * len(book.file.figure) + len(book.traits))
+    spend(search, *_JOB)
+    shown = {name for rule in _entered(combat, me) for name in _own_words(book, rule)}
     for word, setting in me.side.words.items():
         if word not in shown:
+            spend(2 * search, *_JOB)
             fate, reason, rule = _remark(combat, word, me, foe)
             basis: Basis = rule.basis if rule else "printed"
             entries.append(Entry(spelt(word, setting), 0, fate, reason, basis, rule.id if rule else ""))
-    for rule in combat.book.each(me.active & combat.sections["no_dice"]):
+    for rule in book.each(me.active & combat.sections["no_dice"]):
         if not rule.test or rule.test(me.values, foe.values):
             entries.append(Entry(rule.text, 0, Fate.ELSEWHERE, "no dice are rolled", rule.basis, rule.id))
     return entries
