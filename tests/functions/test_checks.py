@@ -14,6 +14,8 @@ TABLE = [["d6", "1:1", "2:1"], ["1-3", "AR", "EX"], ["4-6", "DR", "DE"]]
     [
         "2d6+1",
         [["4d6kh3"]],
+        "(2d6)>=8",
+        "d6r<=5",
         ["d6", "2d8", None, "4dF"],
         TABLE,
         [["Hill", 1], ["Wall", 2]],
@@ -31,6 +33,7 @@ def test_sound_subjects_are_ok(subject):
     [
         ("2d", "end too soon"),
         ("2d6+", "end too soon"),
+        ("2d6>=8", "always give 0"),
         ("1001d6", "limit of 1,000 dice"),
         ("100d100kh50", "work budget"),
         (["d6", "d1!", "3d6+q"], "Row 2, column 1: Every face explodes"),

@@ -264,6 +264,7 @@ def test_results_in_words_are_not_taken_for_notes():
         ([["Roll", "Less", *HEAD[2:]], *([row[0], "AE", *row[2:]] for row in BODY)], "column 2, 'Less'"),
         ([HEAD, BODY[0], [None, None, None, None, "R"], *BODY[1:]], "roll in row 3, column 1, blank"),
         ([HEAD, ["1-2", "AE", '"', "EX", "DR"], *BODY[1:]], "gap"),
+        ([HEAD, ["1-2", "AE", "#REF!", "EX", "DR"], *BODY[1:]], "gap"),
         ([["Odds", "Roll", "Own result", "Enemy result"], *([*row, 1] for row in LISTED)], "second column"),
         (with_rolls(46024, 46085, 46148), "roll in row 2, column 1 was turned into a date"),
         (with_rolls("l-2", "3-4", "5-6"), "roll in row 2, column 1, 'l-2'"),

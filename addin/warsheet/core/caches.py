@@ -41,6 +41,7 @@ class ChargedCache(Generic[Key, Value]):
         self._bytes_of = bytes_of
         self._entries: OrderedDict[Key, _Entry[Value]] = OrderedDict()
         self._bytes = 0
+        self._crowded = False
         self._lock = Lock()
 
     def get(self, key: Key) -> Value:
@@ -52,15 +53,17 @@ class ChargedCache(Generic[Key, Value]):
         if entry is None:
             entry = self._work_out(key, spent)
         elif entry.payer is not spent:
-            if spent[0] + entry.steps > WORK_BUDGET:
+            if (paid := spent[0] + entry.steps) > WORK_BUDGET:
                 # Go the cold way, to be refused in the same words.
                 entry = self._work_out(key, spent)
             else:
-                spent[0] += entry.steps
+                spent[0] = paid
                 entry.payer = spent
-                with self._lock:
-                    if key in self._entries:
-                        self._entries.move_to_end(key)
+                # The order of use matters only once something has to go.
+                if self._crowded:
+                    with self._lock:
+                        if key in self._entries:
+                            self._entries.move_to_end(key)
         if isinstance(entry.value, WarsheetError):
             raise entry.value.with_traceback(None)
         return entry.value
@@ -83,6 +86,7 @@ class ChargedCache(Generic[Key, Value]):
                 self._bytes += entry.size
             while len(self._entries) > self._size or self._bytes > _MOST_BYTES:
                 self._bytes -= self._entries.popitem(last=False)[1].size
+            self._crowded = len(self._entries) * 2 > self._size or self._bytes * 2 > _MOST_BYTES
         return entry
 
     def cache_clear(self) -> None:

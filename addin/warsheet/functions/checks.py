@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from warsheet.core.cells import CellError, Grid, is_blank, pass_on_errors, show, to_grid, trim
 from warsheet.core.errors import BudgetError, MissingError, WarsheetError
 from warsheet.core.limits import afford
-from warsheet.core.words import squash
+from warsheet.core.words import quote, squash
 from warsheet.dice.notation import roll_of
 from warsheet.functions.arguments import raw, text
 from warsheet.functions.examples import Example
@@ -19,6 +19,7 @@ from warsheet.tables.reading import table_faults
 _LONGEST_REPORT = 30_000
 _STEPS_PER_ROW = 20
 _NAME = re.compile(r"[^\W\d]{2}[\w -]*\.[\w -]+")
+_TEST = re.compile(r"[^ro<>][<>=]+-?\d+$")
 _DICE = re.compile(r"(?<![a-z])d[\d%f{]")
 
 
@@ -67,8 +68,7 @@ def _faults(grid: Grid, filled: Grid, options: str) -> list[str]:
     }
     first = next(iter(texts.values()))
     if len(texts) == 1 and _is_dice(first):
-        roll_of(first)
-        return []
+        return _slips(first)
     in_a_line = len(filled) == 1 or len(filled[0]) == 1
     if in_a_line and _is_dice(first) and sum(map(_is_dice, texts.values())) * 2 > len(texts):
         return [fault for place, dice in texts.items() for fault in _dice_faults(dice, *place)]
@@ -91,14 +91,25 @@ def _is_dice(text: str) -> bool:
     return "\n" not in text and _DICE.search(squash(text)) is not None
 
 
+def _slips(dice: str) -> list[str]:
+    """Dice that cannot be rolled raise their error; 2d6>=8 can be, but is meant for the total."""
+    roll = roll_of(dice)
+    if len(roll) > 1 or not _TEST.search(squash(dice)):
+        return []
+    return [
+        f"The dice {quote(dice)} always give {roll.values[0]}, as a test counts the single dice that pass;"
+        " for a test on their total, use brackets, as in (2d6)>=8."
+    ]
+
+
 def _dice_faults(dice: str, down: int, across: int) -> list[str]:
     try:
-        roll_of(dice)
+        faults = _slips(dice)
     except BudgetError:
         raise
     except WarsheetError as error:
-        return [f"Row {down}, column {across}: {error}"]
-    return []
+        faults = [str(error)]
+    return [f"Row {down}, column {across}: {fault}" for fault in faults]
 
 
 def _report(faults: list[str]) -> str:

@@ -16,7 +16,7 @@ from warsheet.core.errors import (
     UpstreamError,
     WarsheetError,
 )
-from warsheet.core.limits import MAX_RESULT_CELLS, Budget, spend
+from warsheet.core.limits import MAX_RESULT_CELLS, _spent, spend
 from warsheet.functions.arguments import Shape
 from warsheet.functions.examples import Example
 from warsheet.functions.parameters import PLAIN, Elements, Parameter, in_rows, only_cell, size_of
@@ -98,21 +98,26 @@ class Function:
             raise fault(f"{self.name} was given {len(arguments)} arguments; write {self.usage}.")
         values: list[Any] = []
         spread = False
-        for (read_cell, read_other), value in zip(self._readers, arguments, strict=False):
+        # Even strict=False takes zip off its fast path.
+        for (read_cell, read_other), value in zip(self._readers, arguments):  # noqa: B905
             if type(value) in PLAIN:
                 values.append(read_cell(value))
             else:
                 values.append(value := read_other(value))
                 spread = spread or type(value) is Elements
-        with Budget():
+        # `with Budget():` spelt out, since it would be a tenth of a simple call's time.
+        token = _spent.set([0.0])
+        try:
             return self._spread(values) if spread else self.body(*values)
+        finally:
+            _spent.reset(token)
 
     def _spread(self, values: list[Any]) -> list[list[Any]]:
         """One result for each element, a single row or column being repeated as Excel does."""
         ranges = {at: value for at, value in enumerate(values) if type(value) is Elements}
         if self.array:
             name = self.parameters[next(iter(ranges))].name
-            raise InputError(f"{self.name} gives a table, so {name} must be one cell, not a range.")
+            raise InputError(f"The result is a table, so {name} must be one cell, not a range.")
         height = max(elements.height for elements in ranges.values())
         width = max(elements.width for elements in ranges.values())
         if height * width > MAX_RESULT_CELLS:

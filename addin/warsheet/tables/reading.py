@@ -6,7 +6,7 @@ from functools import partial
 from math import inf
 
 from warsheet.core.caches import ChargedCache
-from warsheet.core.cells import Cell, Grid, pass_on_errors, show
+from warsheet.core.cells import ERROR_CODES, Cell, Grid, pass_on_errors, show
 from warsheet.core.errors import InputError
 from warsheet.core.limits import spend
 from warsheet.core.words import name_key, quote, suggest
@@ -27,8 +27,8 @@ from warsheet.tables.table import Headed, Table
 
 # A heading row's ladder, and which of the table's columns it heads.
 Heads = tuple[Ladder, list[int]]
-# These may repeat the cell above or the one beside, so they count as gaps.
-_DITTO = ('"', "''", "”", "“", "〃", "ditto")
+# These count as gaps: a ditto may repeat the cell above or the one beside, and a CSV file has errors as text.
+_NO_RESULT = ('"', "''", "”", "“", "〃", "ditto", *ERROR_CODES)
 _NOT_DIFFERENCES = re.compile(r"\b(?:odds|ratio|percent(?:age)?)\b|(?<!d)%")
 
 
@@ -167,7 +167,7 @@ def _entries(layout: Layout, rows: list[Rolls], roll: Distribution | None) -> li
 
 def _as_typed(result: Cell) -> Cell:
     """Losses typed as 1:2 become a time as headings do; a result such as 0.05 is left alone."""
-    if result in _DITTO:
+    if result in _NO_RESULT:
         return None
     if isinstance(result, float) and round(result, 4) != result:
         typed = restored(result)
