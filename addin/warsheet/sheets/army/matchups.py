@@ -9,7 +9,7 @@ from warsheet.rules.model import Combat
 from warsheet.sheets.army.template import ArmyTemplate
 from warsheet.sheets.army.typed import typed_cells
 from warsheet.sheets.army.units import UnitList
-from warsheet.sheets.pages import Area, Book, Choices, Field, Formula, Page
+from warsheet.sheets.pages import Area, Book, Choices, Field, Formula, FrozenNotice, Page
 from warsheet.sheets.parts import masthead
 from warsheet.sheets.rulebooks import rules_argument
 from warsheet.sheets.templates import quoted
@@ -182,6 +182,8 @@ class _Grid:
             "note",
             keep=True,
         )
+        first = page.area(grid.top, grid.left)
+        page.frozen_notices.append(FrozenNotice(page.area(page.next_row, 1), first, say("frozen")))
         page.line(say("live"), "note", keep=True).shown = "workbook"
         doubt = f'IF(COUNT({grid.fixed})<COUNTA({grid.fixed}),{self.template.say_live("unanswered")},"")'
         page.line(Formula(doubt), "small warning").shown = "if filled"
