@@ -81,6 +81,7 @@ CASES = [
     Case("a negative number", "WG_OPPOSED", (-2, cell(0)), 6 / 36),
     Case("a fraction", "WG_CRT_COLUMN", (TABLE, 0.6, cell(0.3)), "2:1"),
     Case("thirds", "WG_CRT_COLUMN", (TABLE, cell(4 / 3), cell(2 / 3)), "2:1"),
+    Case("every digit of a small number", "WG_MODIFIERS", (Cells([[-(2**0.5) / 1000]]),), -(2**0.5) / 1000),
     Case("a blank required cell", "WG_CHANCE", ("2d6", cell(None)), NA),
     Case("a missing required argument", "WG_CHANCE", ("2d6",), NA),
     Case("an empty required text", "WG_CHANCE", ("2d6", ""), NA),

@@ -139,8 +139,23 @@ Function WarsheetWriteCell(vCell) As String
     If VarType(vCell) = 8 Then
         WarsheetWriteCell = "s" & vCell
     ElseIf Not IsEmpty(vCell) Then
-        WarsheetWriteCell = "n" & Str(vCell)
+        WarsheetWriteCell = WarsheetWriteNumber(vCell)
     End If
+End Function
+
+' Str keeps only 14 decimals, which would turn a third into something less.
+Function WarsheetWriteNumber(vNumber) As String
+    Dim oBytes, oData, nByte, sField As String
+    WarsheetWriteNumber = "n" & Str(vNumber)
+    If Val(Str(vNumber)) = vNumber Then Exit Function
+    oBytes = CreateUnoService("com.sun.star.io.SequenceOutputStream")
+    oData = CreateUnoService("com.sun.star.io.DataOutputStream")
+    oData.setOutputStream(oBytes)
+    oData.writeDouble(vNumber)
+    For Each nByte In oBytes.getWrittenBytes()
+        sField = sField & Right("0" & Hex(nByte And 255), 2)
+    Next
+    WarsheetWriteNumber = "x" & sField
 End Function
 
 Function WarsheetReadValue(aFields)

@@ -2,6 +2,7 @@
 
 A message is UTF-8 fields with NUL between them. A value is its rows and columns (0 and 0 for one that is not
 a range), then its cells: nothing for a blank, or `s` and text, `n` and a number, `e` and Calc's error number.
+In a call, a number may also be `x` and its eight bytes in hexadecimal.
 A call is a name and values, ended by the byte 255. An answer is one value, after its length in four 7-bit
 bytes. A profile keeps the Basic that was installed, so this form must last.
 """
@@ -9,6 +10,7 @@ bytes. A profile keeps the Basic that was installed, so this form must last.
 import math
 import secrets
 import socket
+import struct
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -28,10 +30,12 @@ _ERROR_NUMBERS = {"#NULL!": 521, "#DIV/0!": 532, "#REF!": 524, "#NAME?": 525, "#
 
 
 def _read_cell(field: str) -> Cell:
-    if not field.startswith("n"):
-        return field[1:] if field else None
+    kind, text = field[:1], field[1:]
+    if kind not in ("n", "x"):
+        return text if kind else None
     with suppress(ValueError):
-        if math.isfinite(number := float(field[1:])):
+        number: float = float(text) if kind == "n" else struct.unpack(">d", bytes.fromhex(text))[0]
+        if math.isfinite(number):
             return number
     # An error inside an array. Calc has noted which, and shows that one whatever we answer.
     return CellError("#VALUE!")
