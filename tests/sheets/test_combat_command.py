@@ -3,6 +3,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from tests.sheets.army_tools import pdf_pages
 from tests.sheets.test_table_page import LISTED, RIVER
 from warsheet.core.errors import InputError
 from warsheet.rules.library import starter
@@ -32,7 +33,9 @@ def test_one_combat_with_chosen_sides_becomes_a_pdf(warsheet_command, tmp_path):
     done = warsheet_command("combat", "bayonet.melee", "--attacker", "GI, sabre", "-o", tmp_path / "duel.pdf")
     assert done.returncode == 0
     assert done.stdout.endswith("Hand to hand, Reference.\n")
-    assert (tmp_path / "duel.pdf").read_bytes().startswith(b"%PDF")
+    page = pdf_pages((tmp_path / "duel.pdf").read_bytes())[0]
+    assert "Sabre 2" in page
+    assert "Total 4" in page
 
 
 def test_a_faulty_table_is_written_and_reported(warsheet_command, tmp_path):

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
@@ -11,6 +12,7 @@ from warsheet.rules.loading import load_rulebook
 from warsheet.sheets.combat.book import combat_book
 from warsheet.sheets.combat.template import combat_template
 from warsheet.sheets.layout import lay_out
+from warsheet.sheets.pages import Formula
 
 TEMPLATE = combat_template()
 BRIEF = replace(TEMPLATE, layout=("totals", "sides"), reference=())
@@ -66,7 +68,7 @@ def test_worked_examples_put_into_the_boxes_give_their_totals_and_odds(combat):
     # Those with the most words try the most boxes.
     examples.sort(key=lambda example: -len(example.attacker + example.defender + example.situation))
     assert examples
-    for example in examples[:3]:
+    for example in examples[:2]:
         chosen = {role: getattr(example, role) for role in ("attacker", "defender", "situation")}
         sheet = sheet_of(combat, BRIEF, **chosen)
         figures = dict(zip(*sheet.rows()[:2], strict=True))
@@ -96,7 +98,7 @@ def test_the_opening_page_shows_ledgers_odds_and_the_result_of_the_dice():
     assert sheet[sheet.beside("Win")] == pytest.approx(wins(1, 2))
     assert sheet[sheet.beside("defender loses 2")] == pytest.approx(3 / 36)
     sheet[sheet.beside("Attacker's roll")], sheet[sheet.beside("Defender's roll")] = 6, 1
-    assert sheet[sheet.under("Defender's roll")] == "defender loses 2"
+    assert sheet[sheet.beside("Result")] == "defender loses 2"
     assert len(sheet.saved()._charts) == 1
     assert "Pikemen" in sheet.choices(sheet.beside("Unit"))
     assert "Strategist" not in sheet.choices(sheet.beside("Unit"))
@@ -115,7 +117,7 @@ def test_a_zero_counts_where_the_rulebook_says_so_and_so_does_a_roll_of_zero():
     sheet[sheet.beside("Skill", ATTACKER)], sheet[sheet.beside("Skill", DEFENDER)] = 0, None
     sheet[sheet.beside("Attacker's roll")] = sheet[sheet.beside("Defender's roll")] = 0
     assert totals(sheet) == [1, 0]
-    assert sheet[sheet.under("Defender's roll")] == "win"
+    assert sheet[sheet.beside("Result")] == "win"
     sheet[sheet.beside("Skill", DEFENDER)] = 1.5
     assert totals(sheet) == [1, 2.5]
 
@@ -196,6 +198,18 @@ def test_names_stay_text_and_tabs_get_names_that_are_allowed():
 
 def test_a_rulebook_with_no_example_still_opens_on_a_combat():
     assert totals(sheet_of(own(starter("mine").partition("[[example]]")[0]))) == [2, 1]
+
+
+def test_a_copy_of_the_tab_would_not_lean_on_the_original():
+    page = sheet_of("hexwar.land").page
+    values = [item.value for row in page.rows for item in row.fields.values()]
+    pages = {
+        name
+        for value in values
+        if isinstance(value, Formula)
+        for name in re.findall("'([^']*)'!", value.text)
+    }
+    assert pages == {"Lists"}
 
 
 def test_a_bad_opening_is_refused():

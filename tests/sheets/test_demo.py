@@ -1,8 +1,12 @@
 from dataclasses import replace
+from pathlib import Path
 
 from tests.sheets.worksheet_tools import Sheet
 from warsheet.functions.catalogue import CATALOGUE
+from warsheet.recalc.workbook import recalculate
 from warsheet.sheets.demo.book import demo_book, demo_template
+from warsheet.sheets.finish import Target, render
+from warsheet.sheets.values import saved_values
 
 VERDICT = (4, 1)
 COUNT = sum(len(function.examples) for function in CATALOGUE.values())
@@ -30,3 +34,8 @@ def test_a_wrong_number_a_wrong_text_and_an_error_each_spoil_the_verdict(monkeyp
 def test_a_frozen_copy_vouches_for_nothing():
     sheet = Sheet(demo_book(demo_template(), live=False))
     assert sheet[VERDICT] == f"Saved results: {COUNT} of {COUNT} as expected"
+
+
+def test_freezing_the_tour_afterwards_leaves_no_value_stale():
+    data = render(demo_book(demo_template(), live=True), Target(Path("demo.xlsx"), "none")).data
+    assert saved_values(recalculate(data).data) == saved_values(data)

@@ -4,6 +4,7 @@ from itertools import product
 
 import pytest
 
+from tests.sheets.army_tools import pdf_pages
 from tests.sheets.test_demo import VERDICT
 from tests.sheets.test_table_page import RIVER
 from tests.sheets.worksheet_tools import Sheet
@@ -37,6 +38,10 @@ def written(book, folder):
 
 def worksheet(rulebook):
     return combat_book([rulebook.combat()], combat_template(), {}).book
+
+
+def printed(office, path):
+    return " ".join(pdf_pages(office.convert(path, "pdf").read_bytes()))
 
 
 def shown(book, sheet):
@@ -97,11 +102,11 @@ def test_the_tour_is_all_correct_only_while_the_functions_are_live(office, bare_
     (frozen := tmp_path / "frozen.xlsx").write_bytes(convert(path.read_bytes(), "none"))
     assert sheet[VERDICT] == "All correct"
     assert "All correct" in office.convert(path, "csv").read_text(encoding="utf-8")
-    for program, file in ((bare_office, path), (office, frozen)):
-        text = program.convert(file, "csv").read_text(encoding="utf-8")
-        assert "The functions are not live" in text
-        assert "All correct" not in text
-        assert "#NAME" not in text
+    text = bare_office.convert(path, "csv").read_text(encoding="utf-8")
+    assert "The functions are not live" in text
+    assert "All correct" not in text
+    assert "#NAME" not in text
+    assert "The functions are not live" in printed(office, frozen)
 
 
 def test_without_the_add_in_saved_results_stand_until_a_box_is_changed(bare_office, tmp_path):
@@ -114,3 +119,12 @@ def test_without_the_add_in_saved_results_stand_until_a_box_is_changed(bare_offi
         assert any("cannot follow your changes without the add-in" in str(cell) for cell in cells)
         # Only the two rolls, which are typed.
         assert len([cell for cell in cells if not isinstance(cell, str | None)]) == 2
+
+
+def test_a_frozen_worksheet_keeps_its_values_and_owns_up(bare_office, tmp_path):
+    _, path = written(worksheet(shipped("risk")), tmp_path)
+    assert "A frozen copy" not in printed(bare_office, path)
+    path.write_bytes(convert(path.read_bytes(), "none"))
+    text = printed(bare_office, path)
+    assert "A frozen copy" in text
+    assert "37.2%" in text

@@ -57,7 +57,7 @@ def _small_type(colour: str) -> RichText:
 def native_chart(chart: Chart, area: Area, theme: Theme) -> BarChart:
     drawn: Any = BarChart()
     for at, (name, source) in enumerate(chart.series):
-        series: Any = Series(Reference(range_string=str(source)), title=name)
+        series: Any = Series(Reference(range_string=str(source)), title=name.replace('"', "″"))
         series.cat = AxDataSource(strRef=StrRef(str(chart.labels)))
         outline = LineProperties(solidFill=theme.colours["ink"], w=6350)
         series.graphicalProperties = GraphicalProperties(solidFill=_shade(theme, at), ln=outline)

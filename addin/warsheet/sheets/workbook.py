@@ -9,6 +9,7 @@ from openpyxl import Workbook
 from openpyxl.formatting.rule import Rule
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.styles.differential import DifferentialStyle
+from openpyxl.styles.numbers import NumberFormat
 from openpyxl.utils import get_column_letter
 from openpyxl.utils.indexed_list import IndexedList
 from openpyxl.worksheet.cell_range import CellRange
@@ -22,7 +23,19 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from warsheet.sheets.charts import native_chart
 from warsheet.sheets.layout import FOOT, POINT, Layout, lay_out
-from warsheet.sheets.pages import Area, Book, Chart, Choices, Field, Formula, Highlight, Numbers, Page, Typing
+from warsheet.sheets.pages import (
+    Area,
+    Book,
+    Chart,
+    Choices,
+    Field,
+    Formula,
+    FrozenNotice,
+    Highlight,
+    Numbers,
+    Page,
+    Typing,
+)
 from warsheet.sheets.styles import Line, Style
 from warsheet.sheets.templates import quoted
 from warsheet.sheets.values import Values, value_of
@@ -35,6 +48,8 @@ _DIGIT = 8 * _INCH / 96
 _PAPER_CODES = {"a4": 9, "letter": 1}
 # Excel recalculates on opening what an older engine saved, and without the add-in would lose the WG_ values.
 _LATEST_ENGINE = 191029
+# Numbers for the formats of notices, clear of those that cells use.
+_NOTICE_FORMATS = 1000
 _LONGEST_TEXT = 32_767
 _UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 _LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
@@ -96,6 +111,8 @@ class _Writer:
             self._size_row(number)
         for takes, cells in self.checks.items():
             sheet.add_data_validation(_validation(takes, " ".join(cells)))
+        for at, notice in enumerate(page.frozen_notices):
+            self._notice(notice, _NOTICE_FORMATS + at)
         for highlight in page.highlights:
             self._highlight(highlight)
 
@@ -155,6 +172,17 @@ class _Writer:
         cell.number_format = item.format
         cell.quotePrefix = prefix
         self.looks[key] = cell._style
+
+    def _notice(self, notice: FrozenNotice, number: int) -> None:
+        text = _UNWRITABLE.sub(" ", notice.text).replace('"', "'").replace("\\", "/")[:240]
+        look = DifferentialStyle(
+            font=Font(bold=True, color="FF" + self.theme.style("warning").colour),
+            numFmt=NumberFormat(number, f';;;"{text}"'),
+        )
+        test = f"NOT(_xlfn.ISFORMULA({notice.watch.fixed}))"
+        self.sheet.conditional_formatting.add(
+            notice.cell.plain, Rule(type="expression", formula=[test], dxf=look, stopIfTrue=True)
+        )
 
     def _highlight(self, highlight: Highlight) -> None:
         area, value = highlight.area, highlight.value

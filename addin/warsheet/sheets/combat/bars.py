@@ -7,6 +7,7 @@ from warsheet.sheets.pages import Chart, Field, Formula, Page, Value
 CHANCE = "0.0%"
 
 _ROW = 5
+_MOST_BARS = 44
 
 
 def draw_bars(
@@ -24,6 +25,8 @@ def draw_bars(
     chances = labels.column(names + 1)
     left = names + figures + 1
     chart = Chart(labels, ((title, chances),))
-    page.put(top, left, Field(chart, "small", len(page.widths) - left + 1, len(rows)))
+    # One that ran over two sheets of paper would not stay level with its rows.
+    if len(rows) <= _MOST_BARS:
+        page.put(top, left, Field(chart, "small", len(page.widths) - left + 1, len(rows)))
     page.keep_together(top, page.next_row)
     page.gap(0.5)

@@ -74,7 +74,7 @@ def tab_name(title: str, taken: list[str]) -> str:
 def _draw(sheet: Worksheet, opening: Contest) -> None:
     page, combat, layout = sheet.page, sheet.combat, sheet.template.layout
     parts: dict[str, Callable[[], None]] = {
-        "title": lambda: masthead(page, capital(combat.title), credit(combat.book)),
+        "title": lambda: _draw_title(sheet),
         "totals": lambda: _draw_totals(sheet),
         "sides": lambda: _draw_form(sheet, opening),
         "house rules": lambda: draw_house_rules(sheet),
@@ -86,7 +86,7 @@ def _draw(sheet: Worksheet, opening: Contest) -> None:
         below.append(odds.draw_below)
     if combat.dice:
         parts["play"] = lambda: draw_play(sheet, opening)
-    else:
+    elif combat.rules("line"):
         parts["odds"] = lambda: _draw_modifiers(sheet)
     if "ledgers" in layout:
         ledgers = Ledgers(sheet, opening)
@@ -103,6 +103,11 @@ def _draw(sheet: Worksheet, opening: Contest) -> None:
     for row in page.rows[end - 1 :]:
         row.shown = "screen"
     sheet.working.close()
+
+
+def _draw_title(sheet: Worksheet) -> None:
+    masthead(sheet.page, capital(sheet.combat.title), credit(sheet.combat.book))
+    sheet.working.say_if_frozen(sheet.page.next_row - 1, sheet.say("frozen"))
 
 
 def _draw_totals(sheet: Worksheet) -> None:
@@ -154,6 +159,7 @@ def _draw_foot(sheet: Worksheet) -> None:
     basis = "" if spec.basis == "printed" else say(f"roll_{spec.basis}")
     told = " ".join(filter(None, (spec.help, basis, sheet.combat.book.file.notice)))
     page.line(told, "note", keep=True).shown = "if filled"
+    sheet.working.say_if_frozen(page.next_row, say("frozen"))
     page.line(say("live"), "note").shown = "workbook"
 
 

@@ -85,5 +85,6 @@ def _draw_rolls(sheet: Worksheet, opening: Contest, top: int) -> str:
     rolls = [f'{cell}&""' for cell in cells]
     waiting = f"COUNTA({','.join(cells)})<{len(cells)}"
     result = Formula(f'IF({waiting},"",IFERROR({sheet.call("WG_RESULT", *rolls)},""))')
-    page.put(top + len(cells) + 1, 1, Field(result, "verdict", _PANEL, 2, shrinks=True))
+    page.put(top + len(cells) + 1, 1, Field(say("result"), "prompt"))
+    page.put(top + len(cells) + 1, 2, Field(result, "verdict right", _PANEL - 1, shrinks=True))
     return f'IF({waiting},"OK",IFERROR({sheet.why("WG_RESULT", *rolls)},"OK"))'

@@ -22,7 +22,12 @@ def draw_reference(book: Book, name: str, combats: Sequence[Combat], template: C
     page = book.add(Page(name, [_WIDTH / _COLUMNS] * _COLUMNS))
     reference = _Reference(page, combats, template)
     masthead(page, template.say("reference_title", game=reference.rulebook.title), credit(reference.rulebook))
-    page.line(f"{template.say('key')} {reference.rulebook.file.notice}".strip(), "small soft").height = 9
+    rulebook = reference.rulebook
+    bases = {rule.basis for rule in rulebook.rules} | {combat.spec.basis for combat in combats}
+    bases |= {table.basis for table in rulebook.file.table.values()}
+    key = template.say("key") if bases != {"printed"} else ""
+    if told := f"{key} {rulebook.file.notice}".strip():
+        page.line(told, "small soft").height = 9
     for part in template.reference:
         getattr(reference, part)()
 

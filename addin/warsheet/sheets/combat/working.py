@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from warsheet.sheets.pages import Area, Field, Formula, Page, Value
+from warsheet.sheets.pages import Area, Field, Formula, FrozenNotice, Page, Value
 from warsheet.sheets.templates import Template
 
 # Single cells keep beside the page's first rows, which nobody has a reason to delete.
@@ -18,6 +18,8 @@ class Working:
         self._cells: dict[tuple[int, int], Field] = {}
         self._columns = 0
         self._free: list[Area] = []
+        self._reason: Area | None = None
+        self._notices: list[tuple[Area, str]] = []
 
     def block(self, rows: int, columns: int) -> Area:
         left = len(self.page.widths) + self._columns + 1
@@ -45,11 +47,19 @@ class Working:
 
     def fault(self, why: str, template: Template) -> str:
         """A cell that is blank while all is well, from a call of WG_WHY."""
-        reason = self.cell(f"IFERROR({why},{template.say_live('not_live')})")
-        return self.cell(f'IF({reason}="OK","",{reason})')
+        self._reason = self.fill(
+            self.reserve(), [[Formula(f"IFERROR({why},{template.say_live('not_live')})")]]
+        )
+        return self.cell(f'IF({self._reason.fixed}="OK","",{self._reason.fixed})')
+
+    def say_if_frozen(self, row: int, text: str) -> None:
+        """A frozen copy's boxes can still be changed, so it must own up that nothing follows them."""
+        self._notices.append((self.page.area(row, 1), text))
 
     def close(self) -> None:
         page, end = self.page, self.page.next_row
+        if self._reason:
+            page.frozen_notices += [FrozenNotice(cell, self._reason, text) for cell, text in self._notices]
         page.beside = [0] * self._columns
         for (number, column), item in self._cells.items():
             row = page.row(number)

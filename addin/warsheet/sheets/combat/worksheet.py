@@ -55,12 +55,13 @@ class Worksheet:
         return capital(own[ROLES.index(role)])
 
     def has_modifiers(self, role: str) -> bool:
-        """Whether any line of the rulebook can be this side's."""
+        """Whether any line of the rulebook can add to this side's total."""
         combat = self.combat
         mine = set(combat.roles_of(role))
         about_roles = (
             [clause for clause in rule.me.clauses if combat.book.roles.issuperset(clause.names)]
             for rule in combat.rules("line")
+            if rule.spec.set is None
         )
         return any(all(clause.holds(mine) for clause in clauses) for clauses in about_roles)
 

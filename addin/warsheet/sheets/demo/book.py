@@ -53,9 +53,7 @@ class _Tour:
         self.ranges: dict[str, str] = {}
         # The next row for a range, by the column that it starts in.
         self.free: dict[int, int] = {}
-        probe = self.working.cell(f"IFERROR(IF({_AFRESH},IF(ISERROR(WG_VERSION()),0,1)),0)")
-        # `warsheet convert --host none` turns the probe into a plain 1.
-        self.answering = self.working.cell(f"IF({_AFRESH},IF(_xlfn.ISFORMULA({probe}),{probe},0))")
+        self.answering = self.working.cell(f"IFERROR(IF({_AFRESH},IF(ISERROR(WG_VERSION()),0,1)),0)")
 
     def draw_trial(self) -> None:
         page = self.page
@@ -166,4 +164,6 @@ class _Tour:
         page.row(row).height = 13
         page.put(row + 1, 1, Field(told("_help"), "small soft center", len(_WIDTHS)))
         if self.live:
+            self.working.say_if_frozen(row, self.say("not_live"))
+            self.working.say_if_frozen(row + 1, self.say("frozen_help"))
             page.highlights.append(Highlight(verdict, "alarm", "<>", self.say("all_correct")))

@@ -16,11 +16,8 @@ from warsheet.sheets.table.worksheet import Worksheet
 def table_book(source: Source, template: TableTemplate) -> Made:
     sheet, table = Worksheet(source, template), source.table
     chances = Chances(sheet)
-    subtitle = template.say("subtitle")
-    if source.own_dice:
-        subtitle += ", " + template.say("dice_read", dice=table.dice)
     parts: dict[str, Callable[[], None]] = {
-        "title": lambda: masthead(sheet.page, source.title, subtitle),
+        "title": lambda: _draw_title(sheet),
         "combat": lambda: draw_combat(sheet),
         "odds": lambda: draw_odds(sheet),
         "table": lambda: draw_table(sheet),
@@ -30,6 +27,7 @@ def table_book(source: Source, template: TableTemplate) -> Made:
     for part in template.layout:
         parts[part]()
     sheet.page.row(sheet.page.next_row - 1).keep = True
+    sheet.working.say_if_frozen(sheet.page.next_row, template.say("frozen"))
     sheet.page.line(template.say("live"), "small soft").shown = "workbook"
     sheet.close()
     problems = list(table.faults)
@@ -40,3 +38,11 @@ def table_book(source: Source, template: TableTemplate) -> Made:
         )
     figures = [f"{source.across} columns", f"{len(table.results)} results"]
     return Made(sheet.book, listing(figures, "and"), [f"{source.place}: {problem}" for problem in problems])
+
+
+def _draw_title(sheet: Worksheet) -> None:
+    source, subtitle = sheet.source, sheet.say("subtitle")
+    if source.own_dice:
+        subtitle += ", " + sheet.say("dice_read", dice=source.table.dice)
+    masthead(sheet.page, source.title, subtitle)
+    sheet.working.say_if_frozen(sheet.page.next_row - 1, sheet.say("frozen"))

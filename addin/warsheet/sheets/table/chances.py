@@ -10,6 +10,28 @@ from warsheet.sheets.table.worksheet import OPTIONS, TABLE, Worksheet
 _CHART_HEIGHT = 62
 _DOUBT = "?"
 
+# Between the figures of a column that is joined into one text: more spaces than a figure has digits.
+_ROOM = 24
+_BAR, _MARK = "¦", "¤"
+
+
+def _joined(call: str, column: int, heading: Area) -> str:
+    """A whole column in one call: with one for each cell, a large table takes seconds to follow a change."""
+    text = f'_xlfn.TEXTJOIN(REPT(" ",{_ROOM})&"{_BAR}",FALSE,INDEX({call},0,{column}))'
+    failed = f'IF(ISERROR(INDEX({call},2,{column})),"{_DOUBT}","{_BAR}")'
+    return f'IF({heading.fixed}="","",IFERROR({text},{failed}))'
+
+
+def _chance(call: str, row: int, column: int, joined: str, count: str) -> Formula:
+    """A spreadsheet that is too old to join text makes a call of its own."""
+    figure = (
+        f'VALUE(TRIM(MID({joined},FIND("{_MARK}",SUBSTITUTE({joined},"{_BAR}","{_MARK}",{row}))+1,{_ROOM})))'
+    )
+    own = f'IFERROR(INDEX({call},{row + 1},{column}),"{_DOUBT}")'
+    return Formula(
+        f'IF(OR({count}<{row},{joined}=""),"",IF({joined}="{_DOUBT}","{_DOUBT}",IFERROR({figure},{own})))'
+    )
+
 
 class Chances:
     """The chart has hidden figures of its own, since its results are named once and the grid's may move."""
@@ -51,15 +73,12 @@ class Chances:
         headings = (Field(element(call, 1, column), "heading center") for column in columns)
         page.add(Field(say("result"), "heading center"), *headings, keep=True)
         most = len(sheet.source.table.results) + sheet.template.spare_rows
+        joined = {
+            column: sheet.working.cell(_joined(call, column, page.area(top, column))) for column in columns
+        }
         for at in range(1, most + 1):
             name = Formula(f'IF({count}<{at},"",{element(call, at + 1, 1).text})')
-            chances = (
-                Formula(
-                    f'IF(OR({count}<{at},{page.area(top, column).fixed}=""),"",'
-                    f'IFERROR(INDEX({call},{at + 1},{column}),"{_DOUBT}"))'
-                )
-                for column in columns
-            )
+            chances = (_chance(call, at, column, text, count) for column, text in joined.items())
             cells = (Field(chance, "cell", format="0.0%;;") for chance in chances)
             page.add(Field(name, "cell bold"), *cells).shown = "if filled"
         grid = page.area(top + 1, 1, top + most, self.across + 1)

@@ -28,7 +28,7 @@ class Worksheet:
         names = [*map(str, source.table.results.values()), *(row[0] for row in source.cells)]
         words = [word for row in source.cells for cell in row[1:] for word in cell.split()]
         columns = max(_LEAST_COLUMNS - 1, source.across)
-        widths = [_width(names) + _PADDING, *[_width(words)] * columns]
+        widths = [_width(names) + _PADDING, *[max(_width(words), _width(names) / 2)] * columns]
         self.page = self.book.add(
             Page(tab_name(self.say("tab"), ["Lists"]), widths, landscape=sum(widths) > _WIDEST_UPRIGHT)
         )
