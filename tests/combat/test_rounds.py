@@ -45,7 +45,7 @@ def test_a_slip_names_its_remedy(call, fault, says):
 @pytest.mark.parametrize(
     ("contest", "line", "status", "basis"),
     [
-        (CHARGE, "Impact", "cancelled: spears and pikes stop the impact of mounted [note 12]", "assumed"),
+        (CHARGE, "Impact", "cancelled: spears and pikes stop a frontal impact", "assumed"),
         (CHARGE, "elite", "counts elsewhere: elite: +1 on a natural 1 to 3", "assumed"),
         (("adlg", "Levy, bow", "Levy"), "bow", "no effect: not modelled", "printed"),
         (("adlg", "Levy, impact", "Levy"), "impact", "no effect: only if the situation is first", "assumed"),

@@ -38,7 +38,7 @@ def test_totals_corps_boxes_and_the_loss_track(romans):
 def test_the_reference_has_just_this_armys_types_notes_and_words(romans):
     below = romans.text.partition("Quick reference")[2]
     assert "Cataphract\nCt\nBase 1; 2 against LMI, Art or LH; 0 against WWg" in below
-    assert "Swordsmen stop the impact" in below
+    assert "Swordsmen stop a frontal impact" in below
     assert "Adds 1 to a natural roll of 1 to 3" in below
     assert not {"Pikemen", "Elephant", "Mediocre"} & set(below.split())
 

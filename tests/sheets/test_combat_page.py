@@ -94,7 +94,7 @@ def test_each_combat_has_one_sheet_of_paper_and_opens_with_its_figures(name):
 def test_the_opening_page_shows_ledgers_odds_and_the_result_of_the_dice():
     sheet = sheet_of("adlg")
     assert totals(sheet) == [1, 2]
-    assert "[assumed] cancelled: spears and pikes stop the impact of mounted" in sheet.text
+    assert "[assumed] cancelled: spears and pikes stop a frontal impact" in sheet.text
     assert sheet[sheet.beside("Win")] == pytest.approx(wins(1, 2))
     assert sheet[sheet.beside("defender loses 2")] == pytest.approx(3 / 36)
     sheet[sheet.beside("Attacker's roll")], sheet[sheet.beside("Defender's roll")] = 6, 1
