@@ -64,7 +64,8 @@ def combat(
 
     stem = source.stem if table or source.suffix.lower() == ".toml" else source.name.replace(".", "-")
     target = choose_target(out, f"{stem}-combat", host, paper, [source, template])
-    made = _from_table(table, options, template) if table else _from_rules(rules or "", chosen, template)
+    pdf = target.path.suffix.lower() == ".pdf"
+    made = _from_table(table, options, template) if table else _from_rules(rules or "", chosen, template, pdf)
     conclude(target.path, [*made.problems, *finish(made.book, target)], made.summary)
 
 
@@ -76,7 +77,7 @@ def _from_table(path: Path, options: str, template: Path | None) -> "Made":
     return table_book(load_table(path, options), table_template(template))
 
 
-def _from_rules(typed: str, chosen: dict[str, str], template: Path | None) -> "Made":
+def _from_rules(typed: str, chosen: dict[str, str], template: Path | None, pdf: bool) -> "Made":
     from warsheet.readers.rulebooks import rulebook_from
     from warsheet.sheets.combat.book import combat_book
     from warsheet.sheets.combat.template import combat_template
@@ -89,7 +90,7 @@ def _from_rules(typed: str, chosen: dict[str, str], template: Path | None) -> "M
     if chosen and len(combats) > 1:
         names = listing([f"{name}.{combat.name}" for combat in combats])
         raise InputError(f"--{next(iter(chosen))} is for one kind of combat; name {names}.")
-    return combat_book(combats, combat_template(template), chosen)
+    return combat_book(combats, combat_template(template), chosen, pdf)
 
 
 def register(app: typer.Typer) -> None:

@@ -40,7 +40,9 @@ class Made(NamedTuple):
     problems: list[str]
 
 
-def combat_book(combats: Sequence[Combat], template: CombatTemplate, chosen: Mapping[str, str]) -> Made:
+def combat_book(
+    combats: Sequence[Combat], template: CombatTemplate, chosen: Mapping[str, str], pdf: bool = False
+) -> Made:
     """`chosen` may give the attacker, the defender and the situation to open on."""
     rulebook = combats[0].book
     book = Book(rulebook.title, template)
@@ -55,6 +57,9 @@ def combat_book(combats: Sequence[Combat], template: CombatTemplate, chosen: Map
         sheet = Worksheet(book, tab_name(capital(combat.title), taken), combat, template, len(carried))
         name_rules(sheet, carried)
         _draw(sheet, opening)
+        # A PDF drops the spare rows, and so has room enough.
+        if not pdf:
+            _widen_to_fit(sheet)
     if template.reference:
         draw_reference(book, reference, combats, template)
     return Made(book, ", ".join(page.name for page in book.pages if page.printed), problems)
@@ -96,7 +101,6 @@ def _draw(sheet: Worksheet, opening: Contest) -> None:
         if part in parts:
             parts[part]()
     _draw_foot(sheet)
-    _widen_to_fit(sheet)
     end = page.next_row
     for draw in below:
         draw()
@@ -166,6 +170,7 @@ def _draw_foot(sheet: Worksheet) -> None:
 def _widen_to_fit(sheet: Worksheet) -> None:
     """A page with many boxes is shrunk to one sheet of paper; made wider first, it still fills that."""
     page = sheet.page
-    height = sum(lay_out(page, sheet.book.theme, "a4", {}).heights)
+    layout = lay_out(page, sheet.book.theme, "a4", {})
+    height = sum(layout.heights[number - 1] for part in layout.parts for number in part)
     if _CROWDED < height < _TOO_LONG:
         page.widths = [width * height / _CROWDED * 1.06 for width in page.widths]

@@ -11,6 +11,7 @@ from warsheet.core.words import capital
 from warsheet.rules.descriptions import Description, spelt
 from warsheet.rules.vocabulary import ROLES, Setting
 from warsheet.sheets.combat.worksheet import HALF, HALVES, QUARTERS, SITUATION, Worksheet
+from warsheet.sheets.pages import BOX as NO_TICK
 from warsheet.sheets.pages import Choices, Field, Formula, Numbers, Typing, Value
 from warsheet.sheets.templates import quoted
 
@@ -71,7 +72,7 @@ class _Form:
     def ask(self, question: Question, row: int, left: int, across: int) -> None:
         page, box = self.sheet.page, question.box
         box = box._replace(across=across - 1, shrinks=True) if across == HALF else box
-        page.put(row, left, Field(question.label, "prompt", across - box.across))
+        page.put(row, left, Field(question.label, "item prompt", across - box.across))
         cell = page.put(row, left + across - box.across, box).fixed
         words = question.words.replace(_CELL, cell)
         self._so_far = self.sheet.working.cell(f'{self._so_far}&IF(TRIM({cell})="","",", "&{words})')
@@ -141,9 +142,11 @@ class _Form:
         word, say = self.words[name], self.sheet.say
         label, start, hint = capital(name), quoted(f"{name}="), word.help or capital(word.inert)
         if word.kind == "flag":
-            takes = Choices(self.sheet.book.store([TICK]), False, f"{hint} {say('tick_hint')}".strip())
-            box = Field(TICK if setting else None, f"{BOX} center bold", takes=takes)
-            return Question(label, box, f'IF({_CELL}="{TICK}",{quoted(name)},{start}&{_CELL})')
+            hint = f"{hint} {say('tick_hint')}".strip()
+            takes = Choices(self.sheet.book.store([TICK, NO_TICK]), False, hint)
+            box = Field(TICK if setting else NO_TICK, "item input center bold", takes=takes)
+            words = f'IF({_CELL}="{TICK}",{quoted(name)},IF({_CELL}="{NO_TICK}","",{start}&{_CELL}))'
+            return Question(label, box, words)
         if word.kind == "number":
             hint += f" {say('default_hint', default=show(word.default))}" if word.default else ""
             numbers = Numbers(word.least, word.most, not word.decimals, hint.strip())
