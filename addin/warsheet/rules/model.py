@@ -209,7 +209,7 @@ class Combat:
         names = {self.track, self.pool, self.targets, self.starts, *self.stack}
         names |= {name for ending in self.endings for name in ending.names}
         for rule in self.rules():
-            for owner in (side for side in ROLES if self._may_be_for(rule, side)):
+            for owner in (side for side in ROLES if self.may_be_for(rule, side)):
                 for own, selectors in ((True, (rule.me, rule.when)), (False, (rule.foe,))):
                     if role == "situation" or own == (role == owner):
                         names |= rule.read_of(own) if rule.section != "figure" else set()
@@ -231,7 +231,7 @@ class Combat:
             name for name in vocabulary.words if name in names and (name in vocabulary.situation) == asked
         ]
 
-    def _may_be_for(self, rule: Rule[Any], role: str) -> bool:
+    def may_be_for(self, rule: Rule[Any], role: str) -> bool:
         mine = set(self.roles_of(role))
         return all(
             clause.holds(mine) for clause in rule.me.clauses if self.book.roles.issuperset(clause.names)
