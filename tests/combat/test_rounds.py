@@ -46,12 +46,12 @@ def test_a_slip_names_its_remedy(call, fault, says):
     ("contest", "line", "status", "basis"),
     [
         (CHARGE, "Impact", "cancelled: spears and pikes stop a frontal impact", "assumed"),
-        (CHARGE, "elite", "counts elsewhere: elite: +1 on a natural 1 to 3", "assumed"),
-        (("adlg", "Levy, bow", "Levy"), "bow", "no effect: not modelled", "printed"),
-        (("adlg", "Levy, impact", "Levy"), "impact", "no effect: only if the situation is first", "assumed"),
+        (CHARGE, "Elite", "counts elsewhere: elite: +1 on a natural 1 to 3", "assumed"),
+        (("adlg", "Levy, bow", "Levy"), "Bow", "no effect: not modelled", "printed"),
+        (("adlg", "Levy, impact", "Levy"), "Impact", "no effect: only if the situation is first", "assumed"),
         (("adlg", "Levy, supported=3", "Levy"), "Supported", "capped: 2 of 3 may count", "assumed"),
         (("adlg", "Levy, uphill", "Levy", "printed only"), "Uphill", "left out: assumed", "assumed"),
-        (("bayonet.melee", "GI, aim=1", "GI"), "aim=1", "no effect: it plays no part in hand to", "printed"),
+        (("bayonet.melee", "GI, aim=1", "GI"), "Aim=1", "no effect: it plays no part in hand to", "printed"),
         (("bayonet.melee", "GI, bayonet, sword", "GI"), "Handy weapon", "superseded: only Sabre", "printed"),
         (
             ("bayonet.melee", "GI, loophole, uphill", "GI"),

@@ -3,7 +3,7 @@
 from typing import Any
 
 from warsheet.core.limits import spend
-from warsheet.core.words import listing, phrase
+from warsheet.core.words import capital, listing, phrase
 from warsheet.rules.descriptions import spelt
 from warsheet.rules.ledger import Basis, Entry, Fate
 from warsheet.rules.model import Combat, Rule, Rulebook
@@ -31,7 +31,8 @@ def ledger_of(meeting: Meeting, side: str) -> list[Entry]:
             spend(2 * search, *_JOB)
             fate, reason, rule = _remark(combat, word, me, foe)
             basis: Basis = rule.basis if rule else "printed"
-            entries.append(Entry(spelt(word, setting), 0, fate, reason, basis, rule.id if rule else ""))
+            text = capital(spelt(word, setting))
+            entries.append(Entry(text, 0, fate, reason, basis, rule.id if rule else ""))
     for rule in book.each(me.active & combat.sections["no_dice"]):
         if not rule.test or rule.test(me.values, foe.values):
             entries.append(Entry(rule.text, 0, Fate.ELSEWHERE, "no dice are rolled", rule.basis, rule.id))
