@@ -61,6 +61,8 @@ def test_everyday_formulas_give_what_libreoffice_gives(tmp_path):
         ('TRUE>"z"', True),
         ("0^0", CellError("#NUM!")),
         ("DAY(60)", 29),
+        ("MULTINOMIAL(2,3,4)", 1260),
+        ("MULTINOMIAL(1,1E15)", 1e15 + 1),
         ('ADDRESS(1,1,1,TRUE,"Army list")', "'Army list'!$A$1"),
         ('DATEVALUE("1900-03-01")', 61),
         ('"2025-02-30"+0', CellError("#VALUE!")),
@@ -126,6 +128,12 @@ def test_where_the_two_engines_differ_there_is_no_answer(monkeypatch):
     value, reason = evaluate("GEOMEAN(2,8,4,4)")
     assert value == CellError("#NAME?")
     assert "GEOMEAN" in reason
+
+
+@pytest.mark.parametrize("formula", ['LOGEST("1",,9000000)', "XNPV(0,1)", "IMEXP(100000)"])
+def test_an_engine_that_panics_or_overflows_gives_an_error_and_prints_nothing(formula, capfd):
+    assert isinstance(evaluate(formula).value, CellError)
+    assert capfd.readouterr().err == ""
 
 
 CELLS = st.sampled_from(

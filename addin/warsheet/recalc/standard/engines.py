@@ -4,9 +4,12 @@ Each is wrong now and then with no sign, but seldom in the same way.
 """
 
 import math
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from warsheet.recalc.model.conversions import number_text
@@ -16,6 +19,7 @@ from warsheet.xlsx.addresses import Box
 # formualizer has no regular expressions and few units. An error may mean only that IronCalc lacks one too.
 _IRONCALC_ALONE = ("=REGEX", "=CONVERT(")
 _DIGITS = re.compile(r"[\d.]+(?:[eE][+-]?\d+)?")
+_STDERR = 2
 _ERROR_KINDS = {"Div": "#DIV/0!", "Na": "#N/A", "Num": "#NUM!", "Value": "#VALUE!", "Ref": "#REF!"}
 
 
@@ -108,7 +112,11 @@ def _formualizer(
 
 def _to_15_digits(value: Scalar) -> Scalar:
     """A complex number is text, in which Excel writes 15 digits and the engines all that they have."""
-    return _DIGITS.sub(lambda found: number_text(float(found[0])), value) if type(value) is str else value
+    if type(value) is not str:
+        return value
+    if re.search("inf|nan", value, re.IGNORECASE):
+        return None
+    return _DIGITS.sub(lambda found: number_text(float(found[0])), value)
 
 
 def _agree(one: Scalar, other: Scalar) -> bool:
@@ -119,7 +127,20 @@ def _agree(one: Scalar, other: Scalar) -> bool:
     return type(one) is type(other) and one == other and one is not None
 
 
+@contextmanager
+def _hushed() -> Iterator[None]:
+    """An engine that panics prints its own stack, past Python, and the user can do nothing with it."""
+    with ExitStack() as undo:
+        with suppress(OSError), Path(os.devnull).open("wb") as nowhere:
+            usual = os.dup(_STDERR)
+            undo.callback(os.close, usual)
+            undo.callback(os.dup2, usual, _STDERR)
+            os.dup2(nowhere.fileno(), _STDERR)
+        yield
+
+
 @lru_cache(maxsize=2048)
+@_hushed()
 def _agreed(
     formula: str, cells: tuple[tuple[int, int, Scalar], ...], _ticks: tuple[bool, ...]
 ) -> Table | None:

@@ -6,12 +6,13 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
+from itertools import accumulate
 from operator import add
 
 from warsheet.recalc.model.conversions import number_in, round15, snap, to_number, to_plain
 from warsheet.recalc.model.grid import Areas, Ref, Value, contents, to_ref, to_table
 from warsheet.recalc.model.values import Fault, Scalar, Table, Unverified, broadcast, raise_faults
-from warsheet.recalc.standard.maths import strict_number
+from warsheet.recalc.standard.maths import combin, strict_number
 from warsheet.recalc.standard.registry import STANDARD, Array, ArrayOrRef, one_value, require, standard
 
 _LONG_COLUMN = 64
@@ -245,7 +246,7 @@ def _whole_numbers(values: Sequence[Value]) -> list[int]:
         if cells == [None] and index > 1:
             continue
         if None in cells:
-            raise Unverified("GCD or LCM is given a blank.")
+            raise Unverified("GCD, LCM or MULTINOMIAL is given a blank.")
         found += [strict_number(to_plain(cell)) for cell in cells]
     require(all(0 <= number <= 2**53 for number in found))
     return list(map(int, found))
@@ -261,6 +262,12 @@ def lcm(first: Value, *others: Value) -> int:
     multiple = math.lcm(*_whole_numbers((first, *others)))
     require(multiple <= 2**53)
     return multiple
+
+
+@standard()
+def multinomial(first: Value, *others: Value) -> float:
+    counts = _whole_numbers((first, *others))
+    return math.prod(map(combin, accumulate(counts), counts), start=1.0)
 
 
 # SUBTOTAL's and AGGREGATE's numbers for the functions, from 1.
