@@ -8,7 +8,7 @@ from typing import Protocol
 
 from warsheet.core.cells import Cell, Grid, is_blank, show
 from warsheet.core.numbers import parse_number
-from warsheet.core.words import name_key, tidy
+from warsheet.core.words import name_key, one_line, tidy
 
 # Heads the hidden column in which an army sheet tells its own rows apart.
 MARK = "warsheet row"
@@ -116,7 +116,7 @@ def _assign(grid: Grid, row: int, vocabulary: Vocabulary | None) -> Headings | N
     abilities = claims.pop("abilities")
     headings = Headings(row, {purpose: columns[0] for purpose, columns in claims.items() if columns})
     for at, cell in enumerate(grid[row]):
-        heading = " ".join(show(cell).split())
+        heading = one_line(cell)
         if not heading or at in headings.columns.values():
             continue
         if vocabulary and vocabulary.is_word(heading):

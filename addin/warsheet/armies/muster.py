@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 
 from warsheet.armies.game import POINTS, Figure, Game
 from warsheet.armies.roster import Entry, Roster
-from warsheet.core.cells import show
 from warsheet.core.errors import InputError
-from warsheet.core.numbers import Number, plain
+from warsheet.core.numbers import Number, written
 from warsheet.core.words import name_key, quote, suggest
 from warsheet.rules.descriptions import Description
 from warsheet.rules.vocabulary import exact
@@ -80,8 +79,8 @@ class Muster:
             found.append(f"{self.roster.place}: {mismatch}")
         if limit and self.points > limit:
             found.append(
-                f"{self.roster.place}: {_figure(self.points)} points is over the limit of {_figure(limit)}"
-                f" by {_figure(self.points - limit)}."
+                f"{self.roster.place}: {written(self.points)} points is over the limit of {written(limit)}"
+                f" by {written(self.points - limit)}."
             )
         return found
 
@@ -95,11 +94,7 @@ class Muster:
         if stated is None or stated == self.points or any(row.fault for row in self.rows):
             return ""
         remedy = "if the points are for whole rows, head their column Total" if self.ambiguous else "mend it"
-        return f"the totals row says {_figure(stated)}, but the units cost {_figure(self.points)}; {remedy}."
-
-
-def _figure(number: Number) -> str:
-    return show(plain(number))
+        return f"the totals row says {written(stated)}, but the units cost {written(self.points)}; {remedy}."
 
 
 def muster(roster: Roster, game: Game | None, figures: Sequence[str] | None = None) -> Muster:

@@ -8,9 +8,9 @@ from fractions import Fraction
 from warsheet.armies.headings import GROUP_WORDS, Headings, Vocabulary, find_headings
 from warsheet.core.cells import Cell, CellError, Grid, is_blank, show
 from warsheet.core.errors import InputError, LimitError
-from warsheet.core.limits import MAX_DESCRIPTION, MAX_UNITS
+from warsheet.core.limits import MAX_DESCRIPTION, MAX_POINTS, MAX_UNITS
 from warsheet.core.numbers import Number, parse_number, plain, simplest
-from warsheet.core.words import name_key, quote, read_tick, tidy
+from warsheet.core.words import name_key, one_line, quote, read_tick, tidy
 
 _GROUP = "|".join(GROUP_WORDS)
 _GROUP_HEADING = re.compile(
@@ -29,7 +29,6 @@ _ATTACHED = re.compile(r"\(attached to:? ([^()]+)\)|(?:^|[,;] ?| )attached to[:=
 _POINTS_WORD = re.compile(r" ?(points?|pts?|ap)\.?$", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _NOTHING = ("", "-", "–", "—")
-_MOST_POINTS = 10**9
 
 
 @dataclass
@@ -69,10 +68,6 @@ def read_roster(grid: Grid, place: str, vocabulary: Vocabulary | None = None) ->
     return _Reader(grid, headings, Roster(place), vocabulary).read()
 
 
-def _text(cell: Cell) -> str:
-    return " ".join(show(cell).split())
-
-
 class _Reader:
     def __init__(self, grid: Grid, headings: Headings, roster: Roster, vocabulary: Vocabulary | None) -> None:
         self.grid = grid
@@ -87,11 +82,13 @@ class _Reader:
 
     def read(self) -> Roster:
         start = self.headings.row + 1
-        rows = [(line, row) for line, row in enumerate(self.grid[start:], start + 1) if any(map(_text, row))]
+        rows = [
+            (line, row) for line, row in enumerate(self.grid[start:], start + 1) if any(map(one_line, row))
+        ]
         if "mark" in self.headings.columns:
             self._read_army_sheet(rows)
         else:
-            above = (_text(cell) for row in self.grid[: max(0, start - 1)] for cell in row)
+            above = (one_line(cell) for row in self.grid[: max(0, start - 1)] for cell in row)
             self.roster.title = next(filter(None, above), "")
             for line, row in rows:
                 self._read_row(line, row, last=line == rows[-1][0])
@@ -111,19 +108,19 @@ class _Reader:
             mark = self._cell(row, "mark")
             within = mark == "heading" or (within and mark != "end")
             if mark == "title":
-                self.roster.title = _text(row[0])
+                self.roster.title = one_line(row[0])
             elif mark == "limit":
                 self.roster.limit = next(filter(None, map(parse_number, row)), None)
             elif mark == "group":
-                self.group = _text(row[0])
+                self.group = one_line(row[0])
             elif mark == "note" and self.roster.entries:
-                self.roster.entries[-1].notes = _text(row[0])
+                self.roster.entries[-1].notes = one_line(row[0])
             elif within and is_blank(mark) and (self._description(row) or self._cell(row, "name")):
                 self._add(line, row)
 
     def _read_row(self, line: int, row: Sequence[Cell], last: bool) -> None:
-        filled = {at: text for at, cell in enumerate(row[: self.width]) if (text := _text(cell))}
-        unit, name = _text(self._cell(row, "unit")), _text(self._cell(row, "name"))
+        filled = {at: text for at, cell in enumerate(row[: self.width]) if (text := one_line(cell))}
+        unit, name = one_line(self._cell(row, "unit")), one_line(self._cell(row, "name"))
         if not filled or (self.headings.row >= 0 and row == self.grid[self.headings.row]):
             return
         totals = _TOTAL.fullmatch(tidy(unit)) if unit else self._totals_label(filled)
@@ -152,7 +149,7 @@ class _Reader:
 
     def _sum_in(self, row: Sequence[Cell]) -> Number | None:
         purpose = "total" if "total" in self.headings.columns else "points"
-        return parse_number(_POINTS_WORD.sub("", _text(self._cell(row, purpose))))
+        return parse_number(_POINTS_WORD.sub("", one_line(self._cell(row, purpose))))
 
     def _heads_a_group(self, column: int, text: str) -> bool:
         if column == self.headings.columns.get("group"):
@@ -163,9 +160,9 @@ class _Reader:
 
     def _add(self, line: int, row: Sequence[Cell]) -> None:
         name, group, notes, attached = (
-            _text(self._cell(row, purpose)) for purpose in ("name", "group", "notes", "attached")
+            one_line(self._cell(row, purpose)) for purpose in ("name", "group", "notes", "attached")
         )
-        extras = {heading: text for at, heading in self.headings.extras if (text := _text(row[at]))}
+        extras = {heading: text for at, heading in self.headings.extras if (text := one_line(row[at]))}
         entry = Entry(
             line, self._description(row), 1, name, group or self.group, None, attached, notes, extras
         )
@@ -192,9 +189,9 @@ class _Reader:
         self.roster.entries.append(entry)
 
     def _description(self, row: Sequence[Cell]) -> str:
-        items = [_text(self._cell(row, "unit"))]
+        items = [one_line(self._cell(row, "unit"))]
         for at, word in self.headings.words:
-            tick, text = read_tick(row[at]), _text(row[at])
+            tick, text = read_tick(row[at]), one_line(row[at])
             if word and tick is not None:
                 items.append(word if tick else "")
             elif text not in _NOTHING:
@@ -204,7 +201,7 @@ class _Reader:
         return ", ".join(filter(None, items))
 
     def _overflow(self, row: Sequence[Cell]) -> list[str]:
-        texts = [*map(_text, row[self.width :]), ""]
+        texts = [*map(one_line, row[self.width :]), ""]
         return texts[: texts.index("")]
 
     def _check_cells(self, row: Sequence[Cell]) -> None:
@@ -246,7 +243,7 @@ class _Reader:
 
     def _refuse_row_numbers(self) -> None:
         counts = [entry.qty for entry in self.roster.entries]
-        heading = _text(self._heading("qty"))
+        heading = one_line(self._heading("qty"))
         vague = heading.lower().strip(".") in ("#", "no", "nr", "num", "number")
         if vague and len(counts) > 3 and counts == list(range(1, len(counts) + 1)):
             raise InputError(
@@ -267,6 +264,6 @@ def _points(cell: Cell) -> Number | None:
     if text in _NOTHING:
         return None
     points = None if isinstance(cell, str) and _THOUSANDS.fullmatch(text) else parse_number(text)
-    if points is None or abs(float(points)) > _MOST_POINTS:
+    if points is None or abs(float(points)) > MAX_POINTS:
         raise InputError(f"the points are {quote(text)}; give a number, with no thousands separator.")
     return points

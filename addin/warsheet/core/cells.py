@@ -25,8 +25,8 @@ class CellError:
 Cell: TypeAlias = str | int | float | bool | CellError | None
 Grid: TypeAlias = Sequence[Sequence[Cell]]
 
-_PLAIN = frozenset({str, int, float, bool, type(None), CellError})
-_DAY_ZERO = datetime(1899, 12, 30)
+PLAIN = frozenset({str, int, float, bool, type(None), CellError})
+DAY_ZERO = datetime(1899, 12, 30)
 
 
 def is_blank(cell: object) -> bool:
@@ -35,7 +35,7 @@ def is_blank(cell: object) -> bool:
 
 def to_cell(value: Any) -> Cell:
     """Any Python scalar as a cell value. Dates and times become serial numbers, as in a sheet."""
-    if type(value) in _PLAIN:
+    if type(value) in PLAIN:
         return value  # type: ignore[no-any-return]
     if isinstance(value, str):
         return str(value)
@@ -44,9 +44,9 @@ def to_cell(value: Any) -> Cell:
     if isinstance(value, Real | Decimal):
         return float(value)
     if isinstance(value, datetime):
-        value = value.replace(tzinfo=None) - _DAY_ZERO
+        value = value.replace(tzinfo=None) - DAY_ZERO
     elif isinstance(value, date):
-        value = value - _DAY_ZERO.date()
+        value = value - DAY_ZERO.date()
     elif isinstance(value, time):
         value = timedelta(hours=value.hour, minutes=value.minute, seconds=value.second)
     if isinstance(value, timedelta):
@@ -66,7 +66,7 @@ def to_grid(value: Any) -> Grid:
     width = max(map(len, rows), default=0)
     return [
         row
-        if len(row) == width and _PLAIN.issuperset(map(type, row))
+        if len(row) == width and PLAIN.issuperset(map(type, row))
         else [*map(to_cell, row), *[None] * (width - len(row))]
         for row in rows
     ]

@@ -15,6 +15,8 @@ MAX_RULEBOOK = 300_000
 MAX_RULES = 500
 MAX_COMBATS = 30
 MAX_DESCRIPTION = 5_000
+MAX_CELL_TEXT = 32_767
+MAX_POINTS = 10**9
 
 # A step is about a microsecond of CPython on an ordinary laptop.
 WORK_BUDGET = 5_000_000

@@ -65,5 +65,10 @@ def plain(number: Number) -> int | float:
     return number.numerator if number.denominator == 1 else number.numerator / number.denominator
 
 
+def written(number: Number) -> str:
+    """An exact number as a cell shows it."""
+    return show(plain(number))
+
+
 def signed(number: Number) -> str:
     return f"{plain(number):+.15g}" if number else "0"

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from warsheet.core.cells import Cell
+from warsheet.core.cells import Cell, show
 from warsheet.core.errors import BudgetError
 from warsheet.core.limits import spend
 
@@ -24,6 +24,11 @@ def tidy(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_SIGNS)
     return " ".join(text.split())
+
+
+def one_line(cell: Cell) -> str:
+    """The cell as it is shown, with single spaces and no line breaks."""
+    return " ".join(show(cell).split())
 
 
 def squash(text: str) -> str:

@@ -1,12 +1,11 @@
 """Spotting what a sheet turned into a date: a typed 6-8 or 1/2 arrives as a number such as 46181."""
 
 import re
-from datetime import date, timedelta
+from datetime import datetime, timedelta
 
-from warsheet.core.cells import Cell
+from warsheet.core.cells import DAY_ZERO, Cell
 
-_DAY_ZERO = date(1899, 12, 30)
-_FIRST, _RECENT, _LAST = ((date(year, 1, 1) - _DAY_ZERO).days for year in (1930, 2000, 2060))
+_FIRST, _RECENT, _LAST = ((datetime(year, 1, 1) - DAY_ZERO).days for year in (1930, 2000, 2060))
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mrz|mär|mai|okt|dez)\.?"
 # As a sheet writes such a cell to a CSV file.
 _WRITTEN = re.compile(
@@ -24,4 +23,4 @@ def looks_like_date(cell: Cell) -> bool:
         return _WRITTEN.fullmatch(cell.strip()) is not None
     if not isinstance(cell, int | float) or not _FIRST <= cell < _LAST or cell % 1:
         return False
-    return cell >= _RECENT or (_DAY_ZERO + timedelta(days=cell)).day == 1
+    return cell >= _RECENT or (DAY_ZERO + timedelta(days=cell)).day == 1

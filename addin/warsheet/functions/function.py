@@ -7,7 +7,7 @@ from functools import partial, wraps
 from itertools import chain, repeat
 from typing import Any, NamedTuple, get_type_hints
 
-from warsheet.core.cells import Cell, CellError, is_range
+from warsheet.core.cells import PLAIN, Cell, CellError, is_range
 from warsheet.core.errors import (
     BudgetError,
     InputError,
@@ -17,9 +17,10 @@ from warsheet.core.errors import (
     WarsheetError,
 )
 from warsheet.core.limits import MAX_RESULT_CELLS, _spent, spend
+from warsheet.core.words import one_line
 from warsheet.functions.arguments import Shape
 from warsheet.functions.examples import Example
-from warsheet.functions.parameters import PLAIN, Elements, Parameter, in_rows, only_cell, size_of
+from warsheet.functions.parameters import Elements, Parameter, in_rows, only_cell, size_of
 
 _STEPS_PER_ELEMENT = 4
 
@@ -43,7 +44,7 @@ class Function:
         self.array = array
         self.tells_faults = tells_faults
         summary, _, self.details = inspect.cleandoc(body.__doc__ or "").partition("\n\n")
-        self.summary = " ".join(summary.split())
+        self.summary = one_line(summary)
         hints = get_type_hints(body, include_extras=True)
         self._signature = inspect.signature(body)
         self.parameters = tuple(

@@ -5,12 +5,21 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any
 
-from warsheet.core.cells import Cell, CellError, is_blank, is_range, pass_on_errors, to_cell, to_grid, trim
+from warsheet.core.cells import (
+    PLAIN,
+    Cell,
+    CellError,
+    is_blank,
+    is_range,
+    pass_on_errors,
+    to_cell,
+    to_grid,
+    trim,
+)
 from warsheet.core.errors import MissingError, WarsheetError
 from warsheet.core.limits import spend
 from warsheet.functions.arguments import Arg
 
-PLAIN = frozenset({str, int, float, bool, type(None), CellError})
 _ROWS = frozenset({list, tuple})
 _MOST_CELLS_REMEMBERED = 60_000
 _STEPS_PER_LETTER = 1

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from warsheet.core.errors import FileError, LimitError
 from warsheet.core.limits import MAX_UNITS
 from warsheet.core.numbers import Number, parse_number, simplest
-from warsheet.core.words import quote
+from warsheet.core.words import one_line, quote
 from warsheet.xlsx.guards import Element, open_zip, parse_xml, read_member
 
 # A parsed roster takes about ten times its size in memory.
@@ -113,16 +113,12 @@ def read_battlescribe(xml: bytes, name: str) -> ScribedRoster:
     used = [cost for cost in costs if costs[cost] or any(force.costs.get(cost) for force in forces)]
     used.sort(key=lambda cost: (not is_points(cost), -costs[cost]))
     stated = {cost: costs[cost] for cost in used}
-    return ScribedRoster(name, _name(root), _words(root.get("gameSystemName")), stated, limits, forces)
-
-
-def _words(text: str | None) -> str:
-    return " ".join((text or "").split())
+    return ScribedRoster(name, _name(root), one_line(root.get("gameSystemName")), stated, limits, forces)
 
 
 def _name(element: Element) -> str:
-    name, custom = _words(element.get("name")), _words(element.get("customName"))
-    if catalogue := _words(element.get("catalogueName")):
+    name, custom = one_line(element.get("name")), one_line(element.get("customName"))
+    if catalogue := one_line(element.get("catalogueName")):
         name = f"{catalogue}: {name}"
     return f"{custom} ({name})" if custom else name
 
@@ -140,7 +136,9 @@ def _number(element: Element, attribute: str, default: str, name: str) -> Number
 
 def _costs(element: Element, within: str, name: str) -> dict[str, Number]:
     costs = element.iterfind(f"{{*}}{within}/{{*}}*")
-    return _total([{_words(cost.get("name")) or "pts": _number(cost, "value", "0", name)} for cost in costs])
+    return _total(
+        [{one_line(cost.get("name")) or "pts": _number(cost, "value", "0", name)} for cost in costs]
+    )
 
 
 def _total(costs: list[dict[str, Number]]) -> dict[str, Number]:
@@ -158,13 +156,13 @@ def _selection(element: Element, name: str) -> Selection:
     return Selection(
         name=_name(element),
         number=int(_number(element, "number", "1", name)),
-        category="" if category is None else _words(category.get("name")),
-        notes=_words(element.findtext("{*}customNotes")),
+        category="" if category is None else one_line(category.get("name")),
+        notes=one_line(element.findtext("{*}customNotes")),
         costs=_total([own, *(option.costs for option in options)]),
         options=options,
         profiles=tuple(map(_profile, _shown(element, "{*}profiles/{*}profile"))),
         rules=tuple(
-            (_words(rule.get("name")), _words(rule.findtext("{*}description")))
+            (one_line(rule.get("name")), one_line(rule.findtext("{*}description")))
             for rule in _shown(element, "{*}rules/{*}rule")
         ),
     )
@@ -177,8 +175,8 @@ def _shown(element: Element, path: str) -> Iterator[Element]:
 def _profile(element: Element) -> Profile:
     """Before version 2.02 the kind was `profileTypeName`, and each figure an attribute."""
     figures = tuple(
-        (_words(figure.get("name")), _words(figure.text or figure.get("value")))
+        (one_line(figure.get("name")), one_line(figure.text or figure.get("value")))
         for figure in element.iterfind("{*}characteristics/{*}characteristic")
     )
-    kind = _words(element.get("typeName") or element.get("profileTypeName"))
-    return Profile(kind, _words(element.get("name")), figures)
+    kind = one_line(element.get("typeName") or element.get("profileTypeName"))
+    return Profile(kind, one_line(element.get("name")), figures)

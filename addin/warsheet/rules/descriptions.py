@@ -8,7 +8,7 @@ from typing import NamedTuple
 from warsheet.core.cells import Cell, Grid, is_blank, show, trim
 from warsheet.core.errors import InputError, LimitError, MissingError, WarsheetError
 from warsheet.core.limits import MAX_DESCRIPTION
-from warsheet.core.numbers import Number, parse_number, plain
+from warsheet.core.numbers import Number, parse_number, written
 from warsheet.core.words import listing, name_key, quote, read_tick, squash, suggest, tidy
 from warsheet.rules import schema
 from warsheet.rules.vocabulary import Setting, Unit, Vocabulary, exact
@@ -43,7 +43,7 @@ def spelt(word: str, setting: Setting) -> str:
         return ", ".join(spelt(word, each) for each in setting)
     if setting is True:
         return word
-    return f"{word}={setting if isinstance(setting, str) else show(plain(setting))}"
+    return f"{word}={setting if isinstance(setting, str) else written(setting)}"
 
 
 def describe(vocabulary: Vocabulary, given: str | Grid, name: str) -> Description:

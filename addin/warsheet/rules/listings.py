@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from warsheet.core.cells import Cell, Grid, show
+from warsheet.core.cells import Cell, Grid
 from warsheet.core.errors import InputError
-from warsheet.core.numbers import Number, plain, signed
+from warsheet.core.numbers import Number, plain, signed, written
 from warsheet.core.words import capital, listing, quote
 from warsheet.rules import schema
 from warsheet.rules.descriptions import spelt
@@ -83,7 +83,7 @@ def units_table(book: Rulebook) -> Rows:
 
 
 def exceptions_of(unit: Unit) -> str:
-    return "; ".join(f"{show(plain(value))} against {foe}" for foe, value in unit.against)
+    return "; ".join(f"{written(value)} against {foe}" for foe, value in unit.against)
 
 
 def words_table(book: Rulebook) -> Rows:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from warsheet.core.errors import InputError
 from warsheet.core.limits import spend
 from warsheet.core.numbers import Number, plain, signed
-from warsheet.core.words import quote
+from warsheet.core.words import one_line, quote
 from warsheet.rules.descriptions import Description, spelt
 from warsheet.rules.expressions import Values, Who
 from warsheet.rules.ledger import Entry, Fate, Policy, settle, total
@@ -110,7 +110,7 @@ def _refuse(combat: Combat, me: Account, refusals: int, mine: Values, theirs: Va
     for rule in combat.book.each(me.fits & refusals):
         if not rule.test or rule.test(mine, theirs):
             place = me.side.role if rule.me.clauses or rule.test or not rule.when.clauses else "situation"
-            raise Refused(f"{place}: {' '.join(rule.text.split())}", rule.id)
+            raise Refused(f"{place}: {one_line(rule.text)}", rule.id)
 
 
 class Refused(InputError):

@@ -21,6 +21,8 @@ from openpyxl.worksheet.pagebreak import Break
 from openpyxl.worksheet.properties import PageSetupProperties
 from openpyxl.worksheet.worksheet import Worksheet
 
+from warsheet.core.limits import MAX_CELL_TEXT
+from warsheet.core.words import one_line
 from warsheet.sheets.charts import native_chart
 from warsheet.sheets.layout import FOOT, POINT, Layout, lay_out
 from warsheet.sheets.pages import (
@@ -39,6 +41,7 @@ from warsheet.sheets.pages import (
 from warsheet.sheets.styles import Line, Style
 from warsheet.sheets.templates import quoted
 from warsheet.sheets.values import Values, value_of
+from warsheet.xlsx.markup import encode
 
 _INCH = 25.4
 # A column's width is counted in digits of the default font: 8 pixels, at 96 to the inch.
@@ -50,9 +53,7 @@ _PAPER_CODES = {"a4": 9, "letter": 1}
 _LATEST_ENGINE = 191029
 # Numbers for the formats of notices, clear of those that cells use.
 _NOTICE_FORMATS = 1000
-_LONGEST_TEXT = 32_767
 _UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
-_LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 
 
 class _GrowingRow(RowDimension):
@@ -84,7 +85,7 @@ def write_workbook(book: Book, paper: str, values: Values) -> bytes:
 
 
 def _writable(text: str) -> str:
-    return _LIKE_AN_ESCAPE.sub("_x005F_", _UNWRITABLE.sub(" ", text))[:_LONGEST_TEXT]
+    return encode(_UNWRITABLE.sub(" ", text))[:MAX_CELL_TEXT]
 
 
 class _Writer:
@@ -241,7 +242,7 @@ def _set_up_printing(sheet: Worksheet, book: Book, page: Page, layout: Layout, p
     if page.repeat and (not starts or starts[0] <= page.repeat.bottom):
         sheet.print_title_rows = f"{page.repeat.top}:{page.repeat.top}"
     footer: Any = sheet.oddFooter
-    footer.left.text = " ".join(_writable(book.title)[:80].split()).replace("&", "&&")
+    footer.left.text = one_line(_writable(book.title)[:80]).replace("&", "&&")
     footer.right.text = "&P / &N"
     for part in (footer.left, footer.right):
         part.size, part.color = 8, book.theme.style("note").colour

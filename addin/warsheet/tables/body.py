@@ -5,7 +5,7 @@ import re
 from warsheet.core.cells import Cell, show
 from warsheet.tables.headings import is_heading
 from warsheet.tables.results import result_key
-from warsheet.tables.rolls import is_roll, read_rolls
+from warsheet.tables.rolls import follows, is_roll, read_rolls
 from warsheet.tables.spots import HeadingRow, Layout, Sheet, Spot, filled, is_prose, label_text
 
 # The second kind is the rule under the headings of a table copied as plain text.
@@ -70,7 +70,7 @@ def _result_rows(below: Sheet, tops: Sheet, headed: list[int]) -> Sheet:
             # Between two rows, even one stray cell may be the second line of a result.
             within = bool(rows) and at < last_full and row[0].cell is None
             wanted = (full[at] or within) and sum(map(is_prose, new)) * 2 < len(cells)
-        elif not rows or _follows(rows[-1][0], row[0]):
+        elif not rows or _carries_on(rows[-1][0], row[0]):
             wanted = True
         elif len(cells) == 1:
             # A key such as "-1, Defender in woods" starts like a row, but has words and only one cell.
@@ -83,11 +83,9 @@ def _result_rows(below: Sheet, tops: Sheet, headed: list[int]) -> Sheet:
     return rows
 
 
-def _follows(before: Spot, roll: Spot) -> bool:
+def _carries_on(before: Spot, roll: Spot) -> bool:
     """Whether a roll carries on from the one before, as a key under the table does not."""
     first, second = read_rolls([before.cell, roll.cell])
     if not first or not second or label_text(roll.cell)[:1] == "+" or label_text(roll.cell) == "-":
         return False
-    steps = (second[0].low - first[-1].high, first[0].low - second[-1].high)
-    # On d66, 21 is the next roll after 16.
-    return 1 in steps or (5 in steps and min(first[-1].high, second[-1].high) % 10 == 6)
+    return follows(first[-1], second[0]) or follows(second[-1], first[0])

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from warsheet.tables.dice import names_rolls
 from warsheet.tables.headings import is_heading, kind_of
-from warsheet.tables.rolls import is_roll, read_rolls
+from warsheet.tables.rolls import follows, is_roll, read_rolls
 from warsheet.tables.spots import HeadingRow, Layout, Sheet, Spot, filled, label_text
 
 _RESULT_WORD = re.compile(r"result|outcome|effect|hit|loss|casualt|damage|step|kill")
@@ -46,8 +46,7 @@ def _is_result(corner: Spot) -> bool:
 
 
 def _in_a_run(rolls: list[Spot]) -> bool:
-    """Each roll carries on from the last, as losses written like 1-2 do not. On d66, 21 follows 16."""
+    """Each roll carries on from the last, as losses written like 1-2 do not."""
     rows = read_rolls([roll.cell for roll in rolls])
     spans = sorted(span for row in rows for span in row or ())
-    steps = [(high.low - low.high, low.high % 10) for low, high in pairwise(spans)]
-    return None not in rows and all(step == 1 or (step, units) == (5, 6) for step, units in steps)
+    return None not in rows and all(follows(*pair) for pair in pairwise(spans))

@@ -50,6 +50,12 @@ def read_rolls(cells: Sequence[Cell]) -> list[Rolls | None]:
     return [others.get(text, row) for text, row in zip(texts, rows, strict=True)]
 
 
+def follows(before: Span, after: Span) -> bool:
+    """Whether `after` starts on the very next roll. On d66, 21 follows 16."""
+    step = after.low - before.high
+    return step == 1 or (step == 5 and before.high % 10 == 6)
+
+
 def extent(rows: Sequence[Rolls | None]) -> Span:
     """From the least number that the rows name to the greatest."""
     ends = [end for row in rows for span in row or () for end in span if isfinite(end)]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime, time
 from typing import Any, NamedTuple
 
-from warsheet.core.cells import Cell, CellError, to_cell
+from warsheet.core.cells import DAY_ZERO, Cell, CellError, to_cell
 from warsheet.core.errors import LimitError
 from warsheet.xlsx.addresses import LAST_COLUMN, LAST_ROW, Box, column_number, read_box
 from warsheet.xlsx.markup import CELL, attributes, inline_text, unescape
@@ -104,7 +104,7 @@ def _read_rare(kind: str, stored: str, from_1904: bool) -> Cell:
         return stored in ("1", "true")
     if "-" not in stored:
         return to_cell(time.fromisoformat(stored))
-    since = datetime.fromisoformat(stored).replace(tzinfo=None) - datetime(1899, 12, 30)
+    since = datetime.fromisoformat(stored).replace(tzinfo=None) - DAY_ZERO
     return since.total_seconds() / 86400 - DAYS_1900_TO_1904 * from_1904
 
 

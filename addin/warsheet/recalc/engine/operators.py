@@ -5,10 +5,11 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
+from warsheet.core.limits import MAX_CELL_TEXT
 from warsheet.recalc.engine import sweeps
 from warsheet.recalc.model.conversions import compare, equal, snap, to_number, to_text
 from warsheet.recalc.model.grid import Place
-from warsheet.recalc.model.values import MAX_TEXT, Fault, Scalar, Table, broadcast
+from warsheet.recalc.model.values import Fault, Scalar, Table, broadcast
 from warsheet.recalc.standard.maths import power
 
 Read: TypeAlias = Callable[[Place], Scalar | Table]
@@ -51,7 +52,9 @@ def _join(left: Scalar, right: Scalar) -> Scalar:
         text = left + right if type(left) is str and type(right) is str else to_text(left) + to_text(right)
     except Fault as fault:
         return fault.settled()
-    return text if len(text) <= MAX_TEXT else Fault("#VALUE!", "The text is longer than a cell can hold.")
+    return (
+        text if len(text) <= MAX_CELL_TEXT else Fault("#VALUE!", "The text is longer than a cell can hold.")
+    )
 
 
 OPERATIONS: dict[str, Operation] = {

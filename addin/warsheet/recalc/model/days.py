@@ -5,6 +5,7 @@ from calendar import monthrange
 from contextvars import ContextVar
 from datetime import date, timedelta
 
+from warsheet.core.cells import DAY_ZERO
 from warsheet.recalc.model.values import Fault
 from warsheet.xlsx.cells import DAYS_1900_TO_1904
 
@@ -15,7 +16,7 @@ YEAR_FIRST = re.compile(r"(\d{4})([-/])(\d\d?)\2(\d\d?)(?: (\d\d?:[0-5]\d(?::[0-
 # Any conversion of text may meet a date, so the workbook's date system is not handed from call to call.
 from_1904 = ContextVar("from_1904", default=False)
 
-_DAY_ZERO = date(1899, 12, 30)
+_DAY_ZERO = DAY_ZERO.date()
 _FALSE_LEAP_DAY = 60
 
 

@@ -7,7 +7,6 @@ from typing import Any, TypeAlias, TypeVar
 from warsheet.core.cells import Cell, CellError
 
 MAX_ARRAY = 5_000_000
-MAX_TEXT = 32_767
 _MAX_ARRAY_TEXT = 100_000_000
 
 T = TypeVar("T")

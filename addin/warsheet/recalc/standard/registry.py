@@ -13,9 +13,10 @@ from functools import cached_property
 from inspect import Parameter, signature
 from typing import Annotated, Any, NamedTuple, TypeAlias, TypeVar
 
+from warsheet.core.limits import MAX_CELL_TEXT
 from warsheet.recalc.model.conversions import to_logical, to_number, to_plain, to_text, to_whole
 from warsheet.recalc.model.grid import Lambda, Place, Ref, Run, Value, contents, to_ref, to_table
-from warsheet.recalc.model.values import MAX_TEXT, Fault, Plain, Scalar, Table, Unverified, broadcast
+from warsheet.recalc.model.values import Fault, Plain, Scalar, Table, Unverified, broadcast
 
 # These are calculated as arrays even inside an ordinary formula, as SUMPRODUCT's arguments are.
 Array: TypeAlias = Annotated[Table, "array"]
@@ -102,7 +103,7 @@ class Standard:
                 result = body(*map(operator.call, converters, values))
                 if type(result) is float:
                     return result + 0.0 if math.isfinite(result) else Fault("#NUM!")
-                if type(result) is str and len(result) > MAX_TEXT:
+                if type(result) is str and len(result) > MAX_CELL_TEXT:
                     return Fault("#VALUE!", "The text is longer than a cell can hold.")
                 return float(result) if type(result) is int else result
             except Fault as fault:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from warsheet.core.limits import MAX_CELL_TEXT
 from warsheet.recalc.model.conversions import to_number, to_text, wildcards
 from warsheet.recalc.model.grid import Value
-from warsheet.recalc.model.values import MAX_TEXT, Fault, Plain, Scalar, Table, Unverified
+from warsheet.recalc.model.values import Fault, Plain, Scalar, Table, Unverified
 from warsheet.recalc.standard.registry import Array, require, standard
 from warsheet.recalc.standard.totals import pieces
 
@@ -17,7 +18,7 @@ def _countable(text: str) -> str:
 
 
 def _fits(length: int) -> None:
-    if length > MAX_TEXT:
+    if length > MAX_CELL_TEXT:
         raise Fault("#VALUE!", "The text is longer than a cell can hold.")
 
 

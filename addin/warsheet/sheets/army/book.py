@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from warsheet.armies.muster import Muster
+from warsheet.core.limits import MAX_POINTS
 from warsheet.core.numbers import Number, plain
-from warsheet.core.words import capital, listing
+from warsheet.core.words import capital, listing, one_line
 from warsheet.rules.vocabulary import exact
 from warsheet.sheets.army.columns import choose_columns
 from warsheet.sheets.army.matchups import draw_matchups
@@ -97,7 +98,9 @@ class _Parts:
         if units.priced:
             limit = plain(self.limit) if self.limit else None if units.empty else "–"
             style = "input filled" if limit else "input"
-            figures.insert(1, (template.say("limit"), Field(limit, style, takes=Numbers(0, 10**9, False))))
+            figures.insert(
+                1, (template.say("limit"), Field(limit, style, takes=Numbers(0, MAX_POINTS, False)))
+            )
         cells = tiles(page, figures)
         warnings = [
             f'IF({units.doubtful()}>0,{template.say_live("attention", rows=units.doubtful())}&" ","")'
@@ -143,7 +146,7 @@ class _Parts:
         page.row(page.next_row - 1).keep = True
         page.gap(2, keep=True)
         if self.game and (notes := " ".join((*self.game.army.notes, self.game.book.file.notice)).strip()):
-            page.line(" ".join(notes.split()), "note", keep=True)
+            page.line(one_line(notes), "note", keep=True)
         asks = working and not working.tariffs.keys() >= set(working.figures)
         help = [self.template.say("edit"), *([self.template.say("edit_figures")] if asks else [])]
         page.line(" ".join(help), "note").shown = "screen"

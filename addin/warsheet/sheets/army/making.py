@@ -6,8 +6,7 @@ from typing import NamedTuple
 from warsheet.armies.game import Game
 from warsheet.armies.muster import Muster, muster
 from warsheet.armies.roster import Roster
-from warsheet.core.cells import show
-from warsheet.core.numbers import Number, plain
+from warsheet.core.numbers import Number, written
 from warsheet.readers.battlescribe import ScribedRoster
 from warsheet.readers.rosters import as_roster, load_roster
 from warsheet.rules.model import Rulebook
@@ -35,7 +34,7 @@ def make_army_sheet(
     roster = load_roster(path, game) if path else Roster("", title=template.say("new_army"))
     if isinstance(roster, ScribedRoster) and not game:
         problems = [f"{roster.place}: {text}" for text in scribed_problems(roster, template, limit)]
-        costs = ", ".join(f"{show(plain(stated))} {cost}" for cost, stated in roster.costs.items())
+        costs = ", ".join(f"{written(stated)} {cost}" for cost, stated in roster.costs.items())
         return ArmySheet(scribed_book(roster, template, limit), costs, problems)
     army = _mustered(roster, game)
     opponent = _mustered(load_roster(against, game), game) if against else None
@@ -55,7 +54,7 @@ def _summary(army: Muster) -> str:
         return ""
     figures = [f"{army.units} unit{'s' * (army.units != 1)}"]
     if any(row.points is not None for row in army.rows):
-        figures.append(f"{show(plain(army.points))} points")
+        figures.append(f"{written(army.points)} points")
     if army.break_point is not None:
         figures.append(f"break point {army.break_point}")
     if flagged := sum(bool(row.fault) for row in army.rows):

@@ -4,6 +4,7 @@ from warsheet.armies.game import Game
 from warsheet.armies.muster import Listed, Muster
 from warsheet.armies.tariff import UNKNOWN
 from warsheet.core.errors import InputError, LimitError
+from warsheet.core.limits import MAX_DESCRIPTION
 from warsheet.core.words import listing
 from warsheet.rules.model import Combat
 from warsheet.sheets.army.template import ArmyTemplate
@@ -119,7 +120,7 @@ class _Grid:
         page, row = self.page, self.page.next_row
         # The page shows the description tidily; the formulas take it as the army's page has it.
         mine = page.put(row, len(page.widths) + 1, Field(Formula(f'{text}&""'))).local
-        tidy = f'IF(LEFT({mine},1)=",",TRIM(MID({mine},2,5000)),{mine})'
+        tidy = f'IF(LEFT({mine},1)=",",TRIM(MID({mine},2,{MAX_DESCRIPTION})),{mine})'
         chances = []
         for column in range(_FIRST, self.last + 1):
             sides = f'{self.rules},{mine},{page.area(self.top + 1, column).fixed},{self.situation.fixed}&""'

@@ -5,9 +5,8 @@ from typing import Any
 
 from warsheet.armies.game import Game
 from warsheet.armies.muster import Muster
-from warsheet.core.cells import show
-from warsheet.core.numbers import plain
-from warsheet.core.words import capital
+from warsheet.core.numbers import written
+from warsheet.core.words import capital, one_line
 from warsheet.rules.listings import effect_of, exceptions_of
 from warsheet.rules.model import Rule
 from warsheet.rules.vocabulary import Unit
@@ -39,7 +38,7 @@ def _label(rule: Rule[Any]) -> str:
 
 
 def _note_text(rule: Rule[Any]) -> str:
-    text, when = " ".join(rule.text.split()), str(rule.when)
+    text, when = one_line(rule.text), str(rule.when)
     text += f", {when}" if when and when not in text else ""
     text += f": {effect_of(rule)}" if rule.section == "line" else ""
     return f"{_label(rule)}  {text}{' †' * (rule.basis == 'assumed')}"
@@ -49,7 +48,7 @@ def _chart_row(game: Game, unit: Unit) -> tuple[str, str, str]:
     """Its classes, its factors with their exceptions, and its notes."""
     figures = unit.figures
     numbers = [
-        f"{name} {show(plain(figure))}"
+        f"{name} {written(figure)}"
         for name, figure in figures.items()
         if not isinstance(figure, str) and name not in game.shown
     ]

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from warsheet.armies.headings import MARK
-from warsheet.core.cells import show
-from warsheet.core.numbers import Number, plain
+from warsheet.core.numbers import Number, plain, written
 from warsheet.readers.battlescribe import Profile, ScribedRoster, Selection, is_points
 from warsheet.sheets.army.profiles import (
     COLUMN_WIDTH,
@@ -32,19 +31,15 @@ _LONGEST = 2_000
 
 def scribed_problems(roster: ScribedRoster, template: ArmyTemplate, limit: Number | None) -> list[str]:
     problems = [
-        template.say("stated", cost=cost, stated=_figure(stated), summed=_figure(roster.summed(cost)))
+        template.say("stated", cost=cost, stated=written(stated), summed=written(roster.summed(cost)))
         for cost, stated in roster.costs.items()
         if abs(float(stated - roster.summed(cost))) > 0.001
     ]
     points = next(iter(roster.costs), "")
     limit = limit or roster.limits.get(points)
     if limit and roster.costs.get(points, 0) > limit:
-        problems.append(template.say("over_limit", points=_figure(roster.costs[points] - limit)))
+        problems.append(template.say("over_limit", points=written(roster.costs[points] - limit)))
     return problems
-
-
-def _figure(number: Number) -> str:
-    return show(plain(number))
 
 
 def scribed_book(roster: ScribedRoster, template: ArmyTemplate, limit: Number | None) -> Book:

@@ -8,7 +8,7 @@ from warsheet.armies.game import POINTS
 from warsheet.armies.headings import MARK
 from warsheet.armies.muster import Listed, Muster
 from warsheet.armies.tariff import UNKNOWN
-from warsheet.core.limits import MAX_UNITS
+from warsheet.core.limits import MAX_POINTS, MAX_UNITS
 from warsheet.core.numbers import plain
 from warsheet.core.words import capital
 from warsheet.rules.descriptions import spelt
@@ -270,7 +270,7 @@ class UnitList:
         return None
 
     def _points(self, typed: Value, row: Reference) -> Field:
-        takes = Numbers(-(10**9), 10**9, False, self.template.say("points_hint"))
+        takes = Numbers(-MAX_POINTS, MAX_POINTS, False, self.template.say("points_hint"))
         if typed is None and self.working and POINTS in self.working.figures:
             return Field(Formula(row(f"figure {POINTS}")), "soft", takes=takes)
         return Field(typed, "input", takes=takes._replace(hint=""))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from warsheet.armies.game import Game
 from warsheet.armies.muster import Muster
-from warsheet.core.words import capital, name_key
+from warsheet.core.words import capital, name_key, one_line
 from warsheet.rules.descriptions import carried
 from warsheet.sheets.pages import Field, Page
 from warsheet.sheets.parts import section
@@ -27,7 +27,7 @@ def _meanings(army: Muster, game: Game) -> list[tuple[str, str]]:
         return ", ".join([each for each in (name, *others) if name_key(each) in typed] or [name])
 
     return [
-        (capital(label(name, word.also)), " ".join(word.help.split()))
+        (capital(label(name, word.also)), one_line(word.help))
         for name, word in words
         if word.help and (name in used or not army.rows)
     ][:_MOST_WORDS]

@@ -14,6 +14,7 @@ from warsheet.armies.game import Figure, Game
 from warsheet.armies.muster import Listed
 from warsheet.armies.tariff import UNKNOWN, Tariff, roster_words, tariffs
 from warsheet.core.errors import InputError
+from warsheet.core.limits import MAX_DESCRIPTION
 from warsheet.core.numbers import plain
 from warsheet.sheets.army.columns import input_words
 from warsheet.sheets.army.typed import TypedCells, typed_cells
@@ -128,7 +129,7 @@ class Working:
         start = f'SEARCH("{ATTACHED}",{typed}&"{ATTACHED}")'
         yield "text", f'REPLACE({typed},{start},FIND(",",{typed}&",",{start})-{start},"")'
         yield "squeezed", _key_formula(text)
-        yield "key", f'MID({row("squeezed")},IF(LEFT({row("squeezed")},1)=",",2,1),5000)'
+        yield "key", f'MID({row("squeezed")},IF(LEFT({row("squeezed")},1)=",",2,1),{MAX_DESCRIPTION})'
         yield "saved", f'IF({key}="",0,IFERROR(MATCH({key},{self.known.column(1)},0),0))'
         if self.units:
             place = self._place(_key_formula(row("unit")), [(u.name, *u.spec.also) for u in self.units], ",")

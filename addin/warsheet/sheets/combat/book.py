@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from warsheet.combat.contests import Contest
 from warsheet.core.cells import show
-from warsheet.core.words import capital
+from warsheet.core.words import capital, one_line
 from warsheet.rules.listings import effect_of
 from warsheet.rules.model import Combat
 from warsheet.rules.vocabulary import ROLES
@@ -67,7 +67,7 @@ def combat_book(
 
 def tab_name(title: str, taken: list[str]) -> str:
     """A name that a spreadsheet accepts, and that no other tab has."""
-    name = stem = " ".join(_NOT_IN_A_TAB.sub(" ", title).split())[:_LONGEST_TAB].strip() or "Combat"
+    name = stem = one_line(_NOT_IN_A_TAB.sub(" ", title))[:_LONGEST_TAB].strip() or "Combat"
     number = 1
     while name.casefold() in map(str.casefold, taken):
         number += 1

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from warsheet.combat.contests import Contest
 from warsheet.core.cells import show
-from warsheet.core.numbers import plain
+from warsheet.core.numbers import plain, written
 from warsheet.core.words import capital
 from warsheet.rules.descriptions import Description, spelt
 from warsheet.rules.vocabulary import ROLES, Setting
@@ -172,5 +172,5 @@ class _Form:
 
 def _value(setting: Setting | None) -> Value:
     if isinstance(setting, tuple):
-        return " ".join(show(plain(each)) for each in setting)
+        return " ".join(written(each) for each in setting)
     return setting if setting is None or isinstance(setting, str) else plain(setting)

@@ -56,14 +56,8 @@ class Worksheet:
 
     def has_modifiers(self, role: str) -> bool:
         """Whether any line of the rulebook can add to this side's total."""
-        combat = self.combat
-        mine = set(combat.roles_of(role))
-        about_roles = (
-            [clause for clause in rule.me.clauses if combat.book.roles.issuperset(clause.names)]
-            for rule in combat.rules("line")
-            if rule.spec.set is None
-        )
-        return any(all(clause.holds(mine) for clause in clauses) for clauses in about_roles)
+        lines = (rule for rule in self.combat.rules("line") if rule.spec.set is None)
+        return any(self.combat.may_be_for(rule, role) for rule in lines)
 
     def halves(self, left: Sequence[Field], right: Sequence[Field]) -> int:
         """A new row with fields for each half of the page. Gives its number."""
