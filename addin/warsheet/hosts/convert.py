@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from warsheet.core.errors import InputError
 from warsheet.hosts.excel import project
-from warsheet.hosts.freezing import Formula, Freezer, read_formulas
+from warsheet.hosts.formulas import Formula, read_formulas, rewrite_all_formulas
+from warsheet.hosts.freezing import Freezer
 from warsheet.hosts.installers import INSTALLABLE, read_host
-from warsheet.hosts.links import remove_links, rewrite_all_formulas
+from warsheet.hosts.links import remove_links
 from warsheet.hosts.lite import extension
 from warsheet.xlsx.package import Package
 from warsheet.xlsx.spelling import Call, find_calls, respell_with

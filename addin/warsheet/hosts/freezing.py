@@ -1,15 +1,14 @@
 """`--host none`: WG_ results become values, and whatever else calls the add-in goes."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
 
 from warsheet.core.errors import FileError
 from warsheet.core.words import quote
+from warsheet.hosts.formulas import Formula, read_formulas
 from warsheet.xlsx.addresses import Box, column_letters, read_box
 from warsheet.xlsx.formulas import rewrite_formulas
 from warsheet.xlsx.guards import Element, parse_xml, serialise
-from warsheet.xlsx.markup import CELL, attributes, sheet_text, unescape
+from warsheet.xlsx.markup import sheet_text
 from warsheet.xlsx.outline import read_outline
 from warsheet.xlsx.package import Package, SheetEntry
 from warsheet.xlsx.spelling import find_calls
@@ -34,33 +33,6 @@ _HOLDERS = (
     "ext",
     "extLst",
 )
-
-
-class Formula(NamedTuple):
-    """`saved` is its value as the file spells it, if it has one."""
-
-    sheet: str
-    cell: str
-    text: str
-    saved: str | None
-    options: dict[str, str]
-
-
-def read_formulas(package: Package) -> Iterator[Formula]:
-    """The formula of each cell; a cell that shares one is given its first cell's text."""
-    for sheet in package.worksheets():
-        shared: dict[str | None, str] = {}
-        for cell in CELL.finditer(sheet_text(package, sheet.part)):
-            letters, row, own, element, options, text, value, _ = cell.groups()
-            if not element:
-                continue
-            group = attributes(options).get("si")
-            if text and group:
-                shared[group] = text
-            if text := text or shared.get(group):
-                is_empty_text = attributes(own).get("t") == "str" and "<v" in cell[0]
-                saved = value or ("" if is_empty_text else None)
-                yield Formula(sheet.name, letters + row, unescape(text), saved, attributes(options))
 
 
 def _drop(element: Element) -> None:

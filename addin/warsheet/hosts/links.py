@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from urllib.parse import unquote
 
-from warsheet.xlsx.formulas import rewrite_formulas, rewrite_other_formulas
+from warsheet.hosts.formulas import rewrite_all_formulas
 from warsheet.xlsx.package import Package, relationship_id
 
 _NUMBER = re.compile(
@@ -20,11 +20,6 @@ _IN_ATTRIBUTE = r'\s(?:macro|link|textlink|fmla\w+)="'
 _IN_SHEET = re.compile(rf'({_IN_ATTRIBUTE})([^<"]*)'.encode())
 _IN_DRAWING = re.compile(rf'({_IN_ATTRIBUTE}|<(?:\w+:)?(?:f|Fmla\w+)>)([^<"]*)'.encode())
 _DRAWINGS = re.compile(r"/(?:charts|drawings|ctrlProps)/[^/]+ml$")
-
-
-def rewrite_all_formulas(package: Package, rewrite: Callable[[str], str]) -> int:
-    cells = sum(rewrite_formulas(package, sheet.part, rewrite) for sheet in package.worksheets())
-    return cells + rewrite_other_formulas(package, rewrite)
 
 
 def _renumber(package: Package, new_number: Callable[[int], int]) -> None:
