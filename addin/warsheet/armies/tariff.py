@@ -5,7 +5,7 @@ The terms are found by asking the rulebook, so they hold whatever rules lie behi
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from warsheet.armies.game import Figure, Game
 from warsheet.core.errors import InputError
@@ -14,6 +14,8 @@ from warsheet.rules.vocabulary import Unit
 
 # No word, one word, or two that together do not add what they add apart.
 Term: TypeAlias = tuple[str, ...]
+# Each term's amount for each of the rulebook's units, in order. Terms that add nothing are left out.
+Tariff: TypeAlias = dict[Term, list[Figure]]
 
 # For words that the rulebook refuses together, and text that a word changes.
 UNKNOWN = "?"
@@ -21,13 +23,6 @@ UNKNOWN = "?"
 # Past these, the sum would be too slow to find or too long for a formula.
 _MOST_PROBES = 20_000
 _MOST_TERMS = 40
-
-
-class Tariff(NamedTuple):
-    """Each term's amount for each of the rulebook's units, in order. Terms that add nothing are left out."""
-
-    figure: str
-    terms: dict[Term, list[Figure]]
 
 
 def roster_words(game: Game) -> list[str]:
@@ -41,23 +36,23 @@ def tariffs(game: Game) -> dict[str, Tariff]:
     names = [name for name in game.shown if name in game.charted]
     if not names or len(units) * len(words) > _MOST_PROBES:
         return {}
-    found = {name: Tariff(name, {}) for name in names}
+    found: dict[str, Tariff] = {name: {} for name in names}
 
     def probe(term: Term) -> None:
         for name, tariff in found.items():
             amounts = [_amount(game, unit, at, term, name, tariff) for at, unit in enumerate(units)]
             if any(amounts) or not term:
-                tariff.terms[term] = amounts
+                tariff[term] = amounts
 
     for term in [(), *((word,) for word in words)]:
         probe(term)
-    priced = {word for tariff in found.values() for term in tariff.terms for word in term}
+    priced = {word for tariff in found.values() for term in tariff for word in term}
     pairs = list(_pairs(game, words, priced))
     if len(units) * len(pairs) > _MOST_PROBES:
         return {}
     for pair in pairs:
         probe(pair)
-    return {name: tariff for name, tariff in found.items() if len(tariff.terms) <= _MOST_TERMS}
+    return {name: tariff for name, tariff in found.items() if len(tariff) <= _MOST_TERMS}
 
 
 def _pairs(game: Game, words: Sequence[str], priced: set[str]) -> Iterator[Term]:
@@ -85,7 +80,7 @@ def _amount(game: Game, unit: Unit, at: int, term: Term, name: str, tariff: Tari
     if not term:
         return whole
     lesser = [(), *((word,) for word in term if len(term) > 1)]
-    parts = [tariff.terms[part][at] for part in lesser if part in tariff.terms]
+    parts = [tariff[part][at] for part in lesser if part in tariff]
     numbers = [part for part in parts if not isinstance(part, str)]
     if isinstance(whole, str) or len(numbers) < len(parts):
         return 0 if whole == parts[0] else UNKNOWN

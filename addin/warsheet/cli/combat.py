@@ -10,7 +10,7 @@ from warsheet.core.errors import InputError
 from warsheet.core.words import listing
 
 if TYPE_CHECKING:
-    from warsheet.sheets.combat.book import Made
+    from warsheet.sheets.pages import Made
 
 _EXAMPLES = """Examples:
 
@@ -64,8 +64,11 @@ def combat(
 
     stem = source.stem if table or source.suffix.lower() == ".toml" else source.name.replace(".", "-")
     target = choose_target(out, f"{stem}-combat", host, paper, [source, template])
-    pdf = target.path.suffix.lower() == ".pdf"
-    made = _from_table(table, options, template) if table else _from_rules(rules or "", chosen, template, pdf)
+    made = (
+        _from_table(table, options, template)
+        if table
+        else _from_rules(rules or "", chosen, template, target.is_pdf)
+    )
     conclude(target.path, [*made.problems, *finish(made.book, target)], made.summary)
 
 

@@ -17,7 +17,7 @@ def demo(out: Out = None, host: Host = None, template: TemplateFile = None, pape
     from warsheet.sheets.finish import choose_target, finish
 
     target = choose_target(out, "demo", host, paper, [template])
-    live = target.host != "none" and target.path.suffix.lower() != ".pdf"
+    live = target.host != "none" and not target.is_pdf
     problems = finish(demo_book(demo_template(template), live), target)
     conclude(target.path, problems, "open it, and look for the verdict at the top" if live else "")
 

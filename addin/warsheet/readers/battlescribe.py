@@ -63,6 +63,15 @@ class ScribedRoster:
     limits: dict[str, Number]
     forces: tuple[Selection, ...]
 
+    @property
+    def main_cost(self) -> str:
+        """The name of the cost that stands for points; empty if nothing costs anything."""
+        return next(iter(self.costs), "")
+
+    @property
+    def limit(self) -> Number | None:
+        return self.limits.get(self.main_cost)
+
     def summed(self, cost: str) -> Number:
         return sum(force.costs.get(cost, 0) for force in self.forces)
 

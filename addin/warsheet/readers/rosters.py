@@ -65,8 +65,8 @@ def _typed_cells(sheet: Sheet, vocabulary: Vocabulary | None) -> Grid:
 
 def as_roster(scribed: ScribedRoster) -> Roster:
     """For a rulebook to read: each unit's name and options are its description, and its cost its points."""
-    cost = next(iter(scribed.costs), "")
-    roster = Roster(scribed.place, title=scribed.title, limit=scribed.limits.get(cost))
+    cost = scribed.main_cost
+    roster = Roster(scribed.place, title=scribed.title, limit=scribed.limit)
     for force in scribed.forces:
         for unit in force.options:
             if unit.is_unit:

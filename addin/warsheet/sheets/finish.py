@@ -28,6 +28,10 @@ class Target:
     host: str = "plain"
     paper: str = "a4"
 
+    @property
+    def is_pdf(self) -> bool:
+        return self.path.suffix.lower() == ".pdf"
+
 
 class Finished(NamedTuple):
     """`problems` are what the user should look at, one line each."""
@@ -68,7 +72,7 @@ def render(book: Book, target: Target) -> Finished:
         for (page, row, column), value in values.items()
         if isinstance(value, CellError)
     ]
-    if target.path.suffix.lower() == ".pdf":
+    if target.is_pdf:
         from warsheet.sheets.pdf import write_pdf
 
         data, complete = write_pdf(book, target.paper, values)

@@ -1,47 +1,24 @@
 """Fits a page to the paper: column widths, row heights that hold their text, and page breaks."""
 
 import math
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
-from warsheet.sheets.pages import BOX, Formula, Page, Row
-from warsheet.sheets.styles import Style, Theme
+from warsheet.sheets.lettering import POINT, line_count
+from warsheet.sheets.pages import Page, Row
+from warsheet.sheets.styles import Theme
 from warsheet.sheets.values import Values, shown, value_of
 
-POINT = 25.4 / 72
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
 # The page number stands in this much more margin.
 FOOT = 4
-# Between a cell's edges and its text, in all.
-PADDING = 2
 
 _LEADING = 1.25
 _EMPTY_ROW = 5
 _TALLEST = 409 * POINT
 # Spreadsheets round each row's height, and refit some.
 _SAFE = 0.96
-_NARROW_FONTS = ("Calibri", "Carlito")
-# Calibri's letters by their width in ems, rounded up.
-_LETTERS = {
-    0.24: " \xa0'’ijl",
-    0.27: ",.I:;",
-    0.34: "()-J[]f!t",
-    0.35: "r",
-    0.4: "/sz",
-    0.44: '"Lcx',
-    0.48: "FSkvy?Zag",
-    0.5: "#*+<=>ETY_e",
-    0.52: "0123456789KPX",
-    0.58: "BRAV",
-    0.72: "GHNUOQ&%w",
-    0.8: "m",
-    0.9: "M@W…—",
-    0.92: BOX,
-}
-_EMS = {letter: ems for ems, letters in _LETTERS.items() for letter in letters}
 # Rows are stretched until this share of the paper is filled.
 _WELL_FILLED = 0.95
 
@@ -67,13 +44,14 @@ class _Measured(NamedTuple):
     used: float
 
 
-def printable(page: Page, theme: Theme, paper: str) -> tuple[float, float]:
-    width, height = PAPERS[paper][:: -1 if page.landscape else 1]
-    return width - 2 * theme.margin, height - 2 * theme.margin - FOOT
+def paper_size(page: Page, paper: str) -> tuple[float, float]:
+    short, long = PAPERS[paper]
+    return (long, short) if page.landscape else (short, long)
 
 
 def lay_out(page: Page, theme: Theme, paper: str, values: Values, pdf: bool = False) -> Layout:
-    across, down = printable(page, theme, paper)
+    across, down = (length - 2 * theme.margin for length in paper_size(page, paper))
+    down -= FOOT
     if not page.printed:
         return Layout([*page.widths, *page.beside], [], [], [], 0)
     rows = [number for number in range(1, page.next_row) if _is_shown(page, number, values, pdf)]
@@ -86,8 +64,7 @@ def lay_out(page: Page, theme: Theme, paper: str, values: Values, pdf: bool = Fa
 
     scale = max(1, sum(page.widths) / across)
     widths, heights, room, used = measure(scale)
-    whole = not any(page.row(number).new_page for number in rows[1:])
-    if whole and room < used < 2 * room:
+    if room < used < 2 * room:
         tries = (measure(scale * percent / 100) for percent in range(102, round(100 * page.squeeze) + 2, 3))
         widths, heights, room, used = next(
             (tried for tried in tries if tried.used <= tried.room), measure(scale)
@@ -97,13 +74,17 @@ def lay_out(page: Page, theme: Theme, paper: str, values: Values, pdf: bool = Fa
     )
     least = [_least_height(row, theme) + row.stretch * share for row in page.rows]
     heights = list(map(max, heights, least))
-    parts = [rows] if whole and used <= room else _paginate(page, rows, heights, room)
+    parts = [rows] if used <= room else _paginate(page, rows, heights, room)
     return Layout(widths, heights, least, parts, sum(heights[number - 1] for number in parts[-1]) / room)
+
+
+def _bare_height(row: Row) -> float:
+    return row.height or (0 if row.fields else _EMPTY_ROW)
 
 
 def _least_height(row: Row, theme: Theme) -> float:
     styled = (theme.style(item.style).height for item in row.fields.values() if item.down == 1)
-    return max(row.height or (0 if row.fields else _EMPTY_ROW), *styled, 0)
+    return max(_bare_height(row), *styled, 0)
 
 
 def _is_shown(page: Page, number: int, values: Values, pdf: bool) -> bool:
@@ -116,7 +97,7 @@ def _is_shown(page: Page, number: int, values: Values, pdf: bool) -> bool:
 
 def _heights(page: Page, theme: Theme, widths: Sequence[float], values: Values, pdf: bool) -> list[float]:
     last = len(page.widths) if pdf else len(widths)
-    heights = [row.height or (0 if row.fields else _EMPTY_ROW) for row in page.rows]
+    heights = list(map(_bare_height, page.rows))
     placed = [
         (number, column, item)
         for number, row in enumerate(page.rows, 1)
@@ -130,42 +111,11 @@ def _heights(page: Page, theme: Theme, widths: Sequence[float], values: Values, 
             1 if pdf else item.lines, line_count(text, style, sum(widths[column - 1 :][: item.across]))
         )
         needed = max(style.height, lines * style.size * _LEADING * POINT + 0.9)
-        array = isinstance(item.value, Formula) and item.value.array
-        rows = range(number - 1, number - 1 + (1 if array else item.down))
+        rows = range(number - 1, number - 1 + item.down)
         lacking = max(0, needed - sum(heights[at] for at in rows))
         for at in rows:
             heights[at] = min(_TALLEST, heights[at] + lacking / len(rows))
     return heights
-
-
-@lru_cache(maxsize=4096)
-def _ems(character: str) -> float:
-    if unicodedata.combining(character):
-        return 0
-    if unicodedata.east_asian_width(character) in "WF":
-        return 1.05
-    return _EMS.get(character, 0.62 if character.isupper() or ord(character) > 0x24F else 0.53)
-
-
-def text_width(text: str, style: Style) -> float:
-    """An estimate that errs on the wide side, since the reader's fonts are not known."""
-    wider = 1 if style.font[0] in _NARROW_FONTS else 1.02 if BOX in text else 1.15
-    return sum(map(_ems, text)) * style.size * POINT * wider * (1.04 if style.bold else 1)
-
-
-def line_count(text: str, style: Style, width: float) -> int:
-    room, space, lines = max(1, width - PADDING), text_width(" ", style), 0
-    for paragraph in text.split("\n"):
-        used = -space
-        lines += 1
-        for word in paragraph.split(" "):
-            length = text_width(word, style)
-            if used + space + length <= room:
-                used += space + length
-            else:
-                lines += (used > 0) + max(0, math.ceil(length / room) - 1)
-                used = length % room
-    return lines
 
 
 def _paginate(page: Page, rows: list[int], heights: Sequence[float], room: float) -> list[list[int]]:
@@ -175,7 +125,7 @@ def _paginate(page: Page, rows: list[int], heights: Sequence[float], room: float
     heading = heights[page.repeat.top - 1] if page.repeat else 0
     blocks: list[list[int]] = [[]]
     for number in rows:
-        if blocks[-1] and (page.row(number).new_page or not page.row(blocks[-1][-1]).keep):
+        if blocks[-1] and not page.row(blocks[-1][-1]).keep:
             blocks.append([])
         blocks[-1].append(number)
 
@@ -185,7 +135,7 @@ def _paginate(page: Page, rows: list[int], heights: Sequence[float], room: float
         for block in blocks:
             # What is too long to keep together flows on.
             for piece in [block] if height(block) <= room * _SAFE - heading else [[at] for at in block]:
-                if page.row(piece[0]).new_page or used + height(piece) > most:
+                if used + height(piece) > most:
                     used = heading if parts else 0
                     parts.append([])
                 parts[-1] += piece

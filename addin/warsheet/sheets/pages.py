@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from openpyxl.utils import get_column_letter
 
 from warsheet.sheets.styles import Theme
+from warsheet.sheets.tabs import LISTS
 from warsheet.sheets.templates import Template
 
 # The PDF draws this character itself, so that it needs no font.
@@ -44,6 +45,12 @@ class Area(NamedTuple):
         """One of its own columns, from 1."""
         return self._replace(left=self.left + number - 1, right=self.left + number - 1)
 
+    def row(self, number: int) -> "Area":
+        return self._replace(top=self.top + number - 1, bottom=self.top + number - 1)
+
+    def cell(self, row: int, column: int) -> "Area":
+        return self.row(row).column(column)
+
     def __str__(self) -> str:
         return "'" + self.page.replace("'", "''") + "'!" + self.fixed
 
@@ -53,20 +60,9 @@ class Area(NamedTuple):
 
 
 class Formula(NamedTuple):
-    """Only this is ever calculated: a str is text, whatever it starts with. `text` has no leading =.
-
-    An `array` formula fills its field's cells, which are then not merged. LibreOffice without the add-in
-    keeps only the plain numbers and text of WG_ formulas, so a printed page takes a WG_ table through
-    `element` instead.
-    """
+    """Only this is ever calculated: a str is text, whatever it starts with. `text` has no leading =."""
 
     text: str
-    array: bool = False
-
-
-def element(call: str, row: int, column: int) -> Formula:
-    """One cell of the table that a WG_ call gives; blank past its end, or if the call fails."""
-    return Formula(f'IFERROR(INDEX({call},{row},{column}),"")')
 
 
 class Choices(NamedTuple):
@@ -120,15 +116,13 @@ class Field(NamedTuple):
 class Highlight(NamedTuple):
     """Lays a style's colour, fill and bold over the cells of `area` whose value passes the test.
 
-    With `watch`, the cell tested is the one in that column of the same row. A number is compared only with
-    numbers. Of several highlights on a cell, the first that passes wins.
+    A number is compared only with numbers. Of several highlights on a cell, the first that passes wins.
     """
 
     area: Area
     style: str
     test: Literal["=", "<>", "<", "<=", ">", ">="]
     value: float | str
-    watch: int | None = None
 
 
 class FrozenNotice(NamedTuple):
@@ -146,7 +140,7 @@ class FrozenNotice(NamedTuple):
 class Row:
     """How a row behaves.
 
-    `height` is its least; `keep` holds it on the same sheet of paper as the next row; `new_page` starts one.
+    `height` is its least; `keep` holds it on the same sheet of paper as the next row.
     `grows` lets the spreadsheet refit it as the user types, which works only for cells that are not merged.
     `stretch` is how much higher it may be made on a short page, which would otherwise look bare.
     `shown` is "if filled" where a PDF drops it when blank, "workbook" for what is of no use in a PDF, and
@@ -155,7 +149,6 @@ class Row:
 
     height: float = 0
     keep: bool = False
-    new_page: bool = False
     grows: bool = False
     stretch: float = 0
     shown: Literal["always", "if filled", "workbook", "screen", "never"] = "always"
@@ -247,7 +240,7 @@ class Book:
         self.title = title
         self.theme = Theme(template)
         self._pages: list[Page] = []
-        self._lists = Page("Lists", [], printed=False, hidden=True)
+        self._lists = Page(LISTS, [], printed=False, hidden=True)
         self._stored: dict[tuple[tuple[Value | Formula, ...], ...], Area] = {}
 
     @property
@@ -271,3 +264,11 @@ class Book:
                     self._lists.put(row, column, Field(value))
             self._stored[key] = self._lists.area(1, left, max(map(len, columns)), left + len(columns) - 1)
         return self._stored[key]
+
+
+class Made(NamedTuple):
+    """A book, what to tell the user of it, and what in it needs attention."""
+
+    book: Book
+    summary: str
+    problems: list[str]

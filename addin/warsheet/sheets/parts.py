@@ -5,6 +5,8 @@ from itertools import accumulate, pairwise
 
 from warsheet.sheets.pages import Area, Field, Formula, Page, Value
 
+CHANCE = "0.0%"
+INPUT_BOX = "box input"
 # As shares of the page's width.
 _STEPS = (0.25, 0.22, 0.19, 0.16)
 _NARROWEST = 0.14
@@ -33,19 +35,24 @@ def _even_spans(page: Page, count: int) -> list[int]:
     )
 
 
+def side_by_side(
+    page: Page, items: Sequence[tuple[str, Field]], spans: Sequence[int], style: str
+) -> list[Area]:
+    """A row of fields, each under its label in `style`. Gives their cells."""
+    top, cells = page.next_row, []
+    for (label, item), column, across in zip(items, accumulate(spans, initial=1), spans, strict=False):
+        page.put(top, column, Field(label, style, across))
+        cells.append(page.put(top + 1, column, item._replace(across=across)))
+    page.keep_together(top, top + 2)
+    return cells
+
+
 def tiles(page: Page, figures: Sequence[tuple[str, Field]]) -> list[Area]:
-    """Large figures side by side under their labels, four to a row. Gives the cell of each figure."""
-    cells = []
-    most = min(4, len(page.widths))
+    """Large figures under their labels, four to a row. Gives the cell of each figure."""
+    large = [(label, figure._replace(style=f"figure {figure.style}")) for label, figure in figures]
+    most, cells = min(4, len(page.widths)), []
     page.gap(1.5, keep=True)
-    for start in range(0, len(figures), most):
-        top, column, count = page.next_row, 1, len(figures[start : start + most])
-        spans = _even_spans(page, count)
-        for (label, figure), across in zip(figures[start:], spans, strict=False):
-            page.put(top, column, Field(label, "label", across))
-            cells.append(
-                page.put(top + 1, column, figure._replace(style=f"figure {figure.style}", across=across))
-            )
-            column += across
-        page.keep_together(top, top + 2)
+    for start in range(0, len(large), most):
+        row = large[start : start + most]
+        cells += side_by_side(page, row, _even_spans(page, len(row)), "label")
     return cells

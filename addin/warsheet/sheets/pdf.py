@@ -3,7 +3,7 @@
 import json
 import operator
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,8 +12,9 @@ import typst
 
 from warsheet.core.cells import Cell, show
 from warsheet.sheets.charts import chart_data
-from warsheet.sheets.layout import FOOT, PADDING, PAPERS, Layout, lay_out, text_width
-from warsheet.sheets.pages import Book, Chart, Field, Formula, Highlight, Page
+from warsheet.sheets.layout import FOOT, Layout, lay_out, paper_size
+from warsheet.sheets.lettering import PADDING, text_width
+from warsheet.sheets.pages import Book, Chart, Field, Highlight, Page
 from warsheet.sheets.styles import Style
 from warsheet.sheets.values import Values, shown, value_of
 
@@ -45,7 +46,7 @@ def write_pdf(book: Book, paper: str, values: Values) -> Pdf:
         if page.printed:
             layout = lay_out(page, book.theme, paper, values, pdf=True)
             drawing = _Drawing(book, page, layout, values, styles)
-            size = PAPERS[paper][:: -1 if page.landscape else 1]
+            size = paper_size(page, paper)
             sheets += [{"size": size} | drawing.part(rows) for rows in layout.parts]
     document = {
         "title": _UNPRINTABLE.sub(" ", book.title)[:80],
@@ -82,7 +83,7 @@ class _Drawing:
         cells = [
             self._cell(rows, at, column, item)
             for at, number in enumerate(rows)
-            for column, item in self._fields(number)
+            for column, item in self.page.row(number).fields.items()
             if column <= len(self.widths)
         ]
         # typst fits a row to its text better than the estimate does.
@@ -91,12 +92,6 @@ class _Drawing:
             for number in rows
         ]
         return {"widths": self.widths, "heights": least, "cells": cells}
-
-    def _fields(self, number: int) -> Iterator[tuple[int, Field]]:
-        for column, item in self.page.row(number).fields.items():
-            if isinstance(item.value, Formula) and item.value.array:
-                raise ValueError("A printed page takes a table through `element`, not as an array formula.")
-            yield column, item
 
     def _cell(self, rows: Sequence[int], at: int, column: int, item: Field) -> dict[str, Any]:
         number = rows[at]
@@ -125,7 +120,7 @@ class _Drawing:
         for highlight in self.page.highlights:
             area = highlight.area
             inside = area.top <= row <= area.bottom and area.left <= column <= area.right
-            if inside and _passes(highlight, self.values.get((area.page, row, highlight.watch or column))):
+            if inside and _passes(highlight, self.values.get((area.page, row, column))):
                 return replace(style, **self.theme.emphasis(highlight.style))
         return style
 

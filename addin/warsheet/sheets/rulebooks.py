@@ -2,13 +2,15 @@
 
 from warsheet.rules.library import shipped, shipped_names
 from warsheet.rules.model import Rulebook
-from warsheet.sheets.pages import Book, Field, Page
+from warsheet.sheets.pages import Book, Field, Formula, Page
+from warsheet.sheets.tabs import RULES
 from warsheet.sheets.templates import quoted
 
-_PAGE = "Rules"
+# A cell holds 32,767 characters; this leaves room for the user's changes.
+_PIECE = 20_000
 
 
-def is_shipped(rulebook: Rulebook) -> bool:
+def _is_shipped(rulebook: Rulebook) -> bool:
     return rulebook.name in shipped_names() and shipped(rulebook.name).text == rulebook.text
 
 
@@ -18,16 +20,36 @@ def rules_argument(book: Book, rulebook: Rulebook, name: str) -> str:
     A user's own rulebook goes into the workbook as a column of cells, since a formula never opens a path.
     Its page is hidden, or it would be printed with the rest.
     """
-    if is_shipped(rulebook):
+    if _is_shipped(rulebook):
         return quoted(name)
-    page = next((page for page in book.pages if page.name == _PAGE), None) or book.add(
-        Page(_PAGE, [], printed=False, hidden=True)
+    page = next((page for page in book.pages if page.name == RULES), None) or book.add(
+        Page(RULES, [], printed=False, hidden=True)
     )
     page.widths = [*page.widths, 220]
     lines = [name, *rulebook.text.rstrip().split("\n")]
     for row, line in enumerate(lines, 1):
         page.put(row, len(page.widths), Field(line, "band" if row == 1 else "", format="@"))
     return str(page.area(1, len(page.widths), len(lines)))
+
+
+def carry_rulebook(book: Book, rulebook: Rulebook) -> list[Formula]:
+    """Put a user's own rulebook on a hidden page, a line to a cell. Gives formulas that join it up again.
+
+    Every call then passes a few cells rather than the whole page.
+    """
+    if _is_shipped(rulebook):
+        return []
+    page = book.add(Page(RULES, [220], printed=False, hidden=True))
+    pieces, top, size = [], 1, 0
+    for line in rulebook.text.rstrip().split("\n"):
+        if size and size + len(line) > _PIECE:
+            pieces.append(page.area(top, 1, page.next_row - 1))
+            top, size = page.next_row, 0
+        page.add(Field(line, format="@"))
+        size += len(line) + 1
+    # The last runs on, for lines that are added at the end.
+    pieces.append(page.area(top, 1, page.next_row + 500))
+    return [Formula(f"_xlfn.TEXTJOIN(CHAR(10),FALSE,{piece})") for piece in pieces]
 
 
 def credit(rulebook: Rulebook) -> str:

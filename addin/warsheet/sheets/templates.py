@@ -1,8 +1,9 @@
 """Sheet templates: the shipped TOML file of one kind of sheet, with a user's changes laid over it."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypeVar
 
@@ -30,6 +31,21 @@ def unknown(place: Place, typed: str, known: Collection[str]) -> Faults:
 def outside(place: Place, number: float | None, least: float, most: float) -> Faults:
     if number is not None and not least <= number <= most:
         yield place, f"{number:g} is out of range; give a number from {least} to {most}."
+
+
+def part_faults(setting: str, chosen: Sequence[str], known: Sequence[str], *needed: str) -> Faults:
+    for part in chosen:
+        yield from unknown((setting,), part, known)
+    if len(set(chosen)) < len(chosen):
+        yield (setting,), "it names a part twice; keep one."
+    for part in needed:
+        if part not in chosen:
+            yield (setting,), f'it must have "{part}"; put it back.'
+
+
+def heat_faults(heat: Sequence[float]) -> Faults:
+    if len(heat) != 4 or heat[-1] > 1 or any(low >= high for low, high in pairwise((0, *heat))):
+        yield ("heat",), "give four rising chances, such as [0.2, 0.4, 0.6, 0.8]."
 
 
 @dataclass(frozen=True, kw_only=True)

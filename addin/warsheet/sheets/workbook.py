@@ -15,7 +15,6 @@ from openpyxl.utils.indexed_list import IndexedList
 from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.dimensions import RowDimension
-from openpyxl.worksheet.formula import ArrayFormula
 from openpyxl.worksheet.page import PageMargins
 from openpyxl.worksheet.pagebreak import Break
 from openpyxl.worksheet.properties import PageSetupProperties
@@ -24,7 +23,8 @@ from openpyxl.worksheet.worksheet import Worksheet
 from warsheet.core.limits import MAX_CELL_TEXT
 from warsheet.core.words import one_line
 from warsheet.sheets.charts import native_chart
-from warsheet.sheets.layout import FOOT, POINT, Layout, lay_out
+from warsheet.sheets.layout import FOOT, Layout, lay_out
+from warsheet.sheets.lettering import POINT
 from warsheet.sheets.pages import (
     Area,
     Book,
@@ -137,10 +137,8 @@ class _Writer:
         if isinstance(value, Chart):
             self.sheet.add_chart(native_chart(value, area, self.theme))
             return
-        array = isinstance(value, Formula) and value.array
         if isinstance(value, Formula):
-            text = "=" + _UNWRITABLE.sub(" ", value.text)
-            cell.value = ArrayFormula(area.plain, text) if array else text
+            cell.value = "=" + _UNWRITABLE.sub(" ", value.text)
         elif isinstance(value, str):
             cell.value = _writable(value) or None
             cell.data_type = "s"
@@ -149,7 +147,7 @@ class _Writer:
         for row in range(area.top, area.bottom + 1):
             for column in range(area.left, area.right + 1):
                 self._dress(self.sheet.cell(row, column), item, area)
-        if (item.across > 1 or item.down > 1) and not array:
+        if item.across > 1 or item.down > 1:
             self.sheet.merged_cells.ranges.add(CellRange(area.plain))
         if item.takes:
             self.checks.setdefault(item.takes, []).append(area.plain)
@@ -180,15 +178,11 @@ class _Writer:
             font=Font(bold=True, color="FF" + self.theme.style("warning").colour),
             numFmt=NumberFormat(number, f';;;"{text}"'),
         )
-        test = f"NOT(_xlfn.ISFORMULA({notice.watch.fixed}))"
-        self.sheet.conditional_formatting.add(
-            notice.cell.plain, Rule(type="expression", formula=[test], dxf=look, stopIfTrue=True)
-        )
+        self._format_if(notice.cell, f"NOT(_xlfn.ISFORMULA({notice.watch.fixed}))", look)
 
     def _highlight(self, highlight: Highlight) -> None:
         area, value = highlight.area, highlight.value
-        watched = self.page.area(area.top, highlight.watch or area.left)
-        cell = watched.local if highlight.watch else watched.plain
+        cell = area.cell(1, 1).plain
         if isinstance(value, str):
             test = f"{cell}{highlight.test}{quoted(value)}"
         else:
@@ -199,9 +193,11 @@ class _Writer:
             font=Font(bold=settings.get("bold"), color="FF" + colour if colour else None),
             fill=PatternFill("solid", "FF" + fill, "FF" + fill) if fill else None,
         )
-        self.sheet.conditional_formatting.add(
-            area.plain, Rule(type="expression", formula=[test], dxf=look, stopIfTrue=True)
-        )
+        self._format_if(area, test, look)
+
+    def _format_if(self, area: Area, test: str, look: DifferentialStyle) -> None:
+        rule = Rule(type="expression", formula=[test], dxf=look, stopIfTrue=True)
+        self.sheet.conditional_formatting.add(area.plain, rule)
 
 
 def _border(style: Style) -> Border:

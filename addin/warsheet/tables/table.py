@@ -58,11 +58,6 @@ class Table:
     def columns(self) -> tuple[Column, ...]:
         return self._chosen().columns
 
-    @property
-    def kind(self) -> str:
-        """odds, difference or percent."""
-        return self._chosen().ladder.kind
-
     def column(self, attack: Number, defence: Number, shift: int = 0) -> Column:
         ladder, columns = self.headed or self._chosen()
         return columns[ladder.place(attack, defence, shift)]

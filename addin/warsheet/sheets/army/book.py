@@ -8,10 +8,11 @@ from warsheet.core.numbers import Number, plain
 from warsheet.core.words import capital, listing, one_line
 from warsheet.rules.vocabulary import exact
 from warsheet.sheets.army.columns import choose_columns
+from warsheet.sheets.army.lines import plan_lines
 from warsheet.sheets.army.matchups import draw_matchups
 from warsheet.sheets.army.reference import draw_reference, has_chart
 from warsheet.sheets.army.template import ArmyTemplate
-from warsheet.sheets.army.units import UnitList, plan_lines
+from warsheet.sheets.army.units import UnitList
 from warsheet.sheets.army.words import draw_words
 from warsheet.sheets.army.working import Working
 from warsheet.sheets.pages import BOX, Book, Field, Formula, Numbers, Page

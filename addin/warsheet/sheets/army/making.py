@@ -1,7 +1,6 @@
 """From a player's files to the book of an army sheet."""
 
 from pathlib import Path
-from typing import NamedTuple
 
 from warsheet.armies.game import Game
 from warsheet.armies.muster import Muster, muster
@@ -13,13 +12,7 @@ from warsheet.rules.model import Rulebook
 from warsheet.sheets.army.book import army_book
 from warsheet.sheets.army.scribed import scribed_book, scribed_problems
 from warsheet.sheets.army.template import ArmyTemplate
-from warsheet.sheets.pages import Book
-
-
-class ArmySheet(NamedTuple):
-    book: Book
-    summary: str
-    problems: list[str]
+from warsheet.sheets.pages import Made
 
 
 def make_army_sheet(
@@ -28,21 +21,21 @@ def make_army_sheet(
     template: ArmyTemplate,
     limit: Number | None = None,
     against: Path | None = None,
-) -> ArmySheet:
+) -> Made:
     """With no `path`, an empty sheet to fill in."""
     game = Game(rulebook) if rulebook else None
     roster = load_roster(path, game) if path else Roster("", title=template.say("new_army"))
     if isinstance(roster, ScribedRoster) and not game:
         problems = [f"{roster.place}: {text}" for text in scribed_problems(roster, template, limit)]
         costs = ", ".join(f"{written(stated)} {cost}" for cost, stated in roster.costs.items())
-        return ArmySheet(scribed_book(roster, template, limit), costs, problems)
+        return Made(scribed_book(roster, template, limit), costs, problems)
     army = _mustered(roster, game)
     opponent = _mustered(load_roster(against, game), game) if against else None
     limit = limit or army.roster.limit
     problems = army.problems(limit)
     if opponent:
         problems += [opponent.problem(row, row.fault) for row in opponent.rows if row.fault]
-    return ArmySheet(army_book(army, template, limit, opponent), _summary(army), problems)
+    return Made(army_book(army, template, limit, opponent), _summary(army), problems)
 
 
 def _mustered(roster: Roster | ScribedRoster, game: Game | None) -> Muster:

@@ -11,7 +11,7 @@ from warsheet.sheets.army.template import ArmyTemplate
 from warsheet.sheets.army.typed import typed_cells
 from warsheet.sheets.army.units import UnitList
 from warsheet.sheets.pages import Area, Book, Choices, Field, Formula, FrozenNotice, Page
-from warsheet.sheets.parts import masthead
+from warsheet.sheets.parts import CHANCE, masthead
 from warsheet.sheets.rulebooks import rules_argument
 from warsheet.sheets.templates import quoted
 
@@ -129,7 +129,7 @@ class _Grid:
                 if self.combat.loses
                 else f"WG_ODDS({sides},{quoted(self.combat.headline)})"
             )
-            chances.append(Field(Formula(f'IFERROR({call},"{UNKNOWN}")'), "row chance", format="0.0%"))
+            chances.append(Field(Formula(f'IFERROR({call},"{UNKNOWN}")'), "row chance", format=CHANCE))
         across, names = (page.area(number, _FIRST, right=self.last) for number in (row, self.top))
         fields = [
             Field(Formula(f'IF({name}="",{tidy},{name})'), "row bold"),

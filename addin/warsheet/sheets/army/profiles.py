@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from warsheet.readers.battlescribe import Profile, Selection
-from warsheet.sheets.layout import PADDING, text_width
+from warsheet.sheets.lettering import PADDING, text_width
 from warsheet.sheets.styles import Style
 
 Headings: TypeAlias = tuple[str, ...]

@@ -35,10 +35,9 @@ def scribed_problems(roster: ScribedRoster, template: ArmyTemplate, limit: Numbe
         for cost, stated in roster.costs.items()
         if abs(float(stated - roster.summed(cost))) > 0.001
     ]
-    points = next(iter(roster.costs), "")
-    limit = limit or roster.limits.get(points)
-    if limit and roster.costs.get(points, 0) > limit:
-        problems.append(template.say("over_limit", points=written(roster.costs[points] - limit)))
+    points, limit = roster.costs.get(roster.main_cost, 0), limit or roster.limit
+    if limit and points > limit:
+        problems.append(template.say("over_limit", points=written(points - limit)))
     return problems
 
 
@@ -125,7 +124,7 @@ class _Sheet:
         figures = [
             (self._cost_name(cost), Field(plain(stated))) for cost, stated in self.roster.costs.items()
         ]
-        if limit := self.limit or self.roster.limits.get(next(iter(self.roster.costs), "")):
+        if limit := self.limit or self.roster.limit:
             figures.insert(1, (self.template.say("limit"), Field(plain(limit))))
         tiles(self.page, figures)
         for problem in scribed_problems(self.roster, self.template, self.limit):

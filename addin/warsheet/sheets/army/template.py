@@ -4,7 +4,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from warsheet.sheets.templates import Faults, Template, load_template, outside, unknown
+from warsheet.sheets.templates import (
+    Faults,
+    Template,
+    heat_faults,
+    load_template,
+    outside,
+    part_faults,
+    unknown,
+)
 
 PARTS = ("title", "totals", "units", "losses", "reference", "words", "notes")
 FIELDS = ("name", "qty", "unit", "abilities", "built in", "figures", "points", "total", "boxes")
@@ -29,10 +37,7 @@ class ArmyTemplate(Template):
 
     def faults(self) -> Faults:
         yield from super().faults()
-        for part in self.layout:
-            yield from unknown(("layout",), part, PARTS)
-        if "units" not in self.layout or len(set(self.layout)) < len(self.layout):
-            yield ("layout",), 'it must have "units", and no part twice.'
+        yield from part_faults("layout", self.layout, PARTS, "units")
         for at, column in enumerate(self.columns):
             yield from unknown(("columns", at, "field"), column.field, FIELDS)
             yield from outside(("columns", at, "width"), column.width, 5, 200)
@@ -42,8 +47,7 @@ class ArmyTemplate(Template):
         yield from outside(("spare_rows",), self.spare_rows, 0, 50)
         yield from outside(("new_groups",), self.new_groups, 1, 20)
         yield from outside(("new_rows",), self.new_rows, 1, 200)
-        if len(self.heat) != 4 or not 0 < self.heat[0] < self.heat[1] < self.heat[2] < self.heat[3] <= 1:
-            yield ("heat",), "give four rising chances, such as [0.2, 0.4, 0.6, 0.8]."
+        yield from heat_faults(self.heat)
 
 
 def army_template(path: Path | None = None) -> ArmyTemplate:

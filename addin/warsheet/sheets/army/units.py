@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
-from typing import Literal, NamedTuple
 
 from warsheet.armies.game import POINTS
 from warsheet.armies.headings import MARK
-from warsheet.armies.muster import Listed, Muster
+from warsheet.armies.muster import Listed
 from warsheet.armies.tariff import UNKNOWN
 from warsheet.core.limits import MAX_POINTS, MAX_UNITS
 from warsheet.core.numbers import plain
 from warsheet.core.words import capital
 from warsheet.rules.descriptions import spelt
-from warsheet.sheets.army.columns import Shown, extra_headings
+from warsheet.sheets.army.columns import Shown
+from warsheet.sheets.army.lines import Line
 from warsheet.sheets.army.template import ArmyTemplate
 from warsheet.sheets.army.typed import TypedCells, typed_cells
 from warsheet.sheets.army.working import ATTACHED, Reference, Working
@@ -22,37 +22,6 @@ from warsheet.sheets.templates import quoted
 _MOST_BOXES = 48
 _STRETCH = 3.8
 _ROSTER_FIELDS = ("name", "qty", "unit", "abilities", "points")
-
-
-class Line(NamedTuple):
-    """A row of the list. A `unit` with no `listed` is spare."""
-
-    kind: Literal["group", "unit", "note", "fault", "warning"]
-    text: str = ""
-    listed: Listed | None = None
-
-
-def plan_lines(army: Muster, template: ArmyTemplate) -> Iterator[Line]:
-    """An army with no rows gets empty groups to fill in."""
-    groups, spare = army.groups, template.spare_rows
-    if not army.rows:
-        word = capital(army.game.group if army.game else "group")
-        names = (template.say("new_group", group=word, number=at + 1) for at in range(template.new_groups))
-        groups, spare = {name: [] for name in names}, template.new_rows
-    printed = extra_headings(army)
-    for name, rows in groups.items():
-        if name or len(groups) > 1:
-            yield Line("group", name or template.say("no_group"))
-        for row in rows:
-            yield Line("unit", listed=row)
-            extras = (
-                f"{heading}: {text}" for heading, text in row.entry.extras.items() if heading not in printed
-            )
-            if notes := "; ".join(filter(None, (row.entry.notes, *extras))):
-                yield Line("note", notes)
-            if row.fault or row.warning:
-                yield Line("fault" if row.fault else "warning", capital(row.fault or row.warning))
-        yield from [Line("unit")] * spare
 
 
 def _join_to_next(row: Row) -> None:

@@ -181,7 +181,7 @@ class Working:
         items = f"{row('item 1')}:{row(f'item {_ITEMS}')}"
         order = {unit.name: at for at, unit in enumerate(self.game.vocabulary.units.values())}
         amounts, pairs = [], []
-        for term, by_unit in tariff.terms.items():
+        for term, by_unit in tariff.items():
             amount = self.of_type([_value(by_unit[order[unit.name]]) for unit in self.units], row)
             has = "*".join(f"(COUNTIF({items},{self.flags.index(word) + 1})>0)" for word in term)
             amounts.append(f"IF({has},{amount},0)" if term else amount)

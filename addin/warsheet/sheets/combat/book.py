@@ -1,43 +1,32 @@
 """From a rulebook to the book of its combat worksheets."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
 
 from warsheet.combat.contests import Contest
 from warsheet.core.cells import show
-from warsheet.core.words import capital, one_line
+from warsheet.core.words import capital
 from warsheet.rules.listings import effect_of
 from warsheet.rules.model import Combat
 from warsheet.rules.vocabulary import ROLES
-from warsheet.sheets.combat.bars import CHANCE
 from warsheet.sheets.combat.form import draw_sides
-from warsheet.sheets.combat.house import RULES_PAGE, carry_rulebook, draw_house_rules, name_rules
+from warsheet.sheets.combat.house import draw_house_rules, name_rules
 from warsheet.sheets.combat.ledgers import Ledgers
 from warsheet.sheets.combat.odds import Odds
 from warsheet.sheets.combat.opening import fault_of, opening_contest
 from warsheet.sheets.combat.play import draw_play
 from warsheet.sheets.combat.reference import draw_reference
 from warsheet.sheets.combat.template import CombatTemplate
-from warsheet.sheets.combat.working import guarded
 from warsheet.sheets.combat.worksheet import HALF, Worksheet
+from warsheet.sheets.formulas import guarded
 from warsheet.sheets.layout import lay_out
-from warsheet.sheets.pages import Book, Field, Formula
-from warsheet.sheets.parts import masthead, section, tiles
-from warsheet.sheets.rulebooks import credit
+from warsheet.sheets.pages import Book, Field, Formula, Made
+from warsheet.sheets.parts import CHANCE, masthead, section, tiles
+from warsheet.sheets.rulebooks import carry_rulebook, credit
+from warsheet.sheets.tabs import tab_name
 from warsheet.sheets.templates import quoted
 
-_NOT_IN_A_TAB = re.compile(r"[\[\]:*?/\\'\"!\x00-\x1f]")
-# A tab's name holds 31 characters, of which a number may need some.
-_LONGEST_TAB = 27
 # Heights of a page, in millimetres.
 _CROWDED, _TOO_LONG = 305, 380
-
-
-class Made(NamedTuple):
-    book: Book
-    summary: str
-    problems: list[str]
 
 
 def combat_book(
@@ -47,7 +36,7 @@ def combat_book(
     rulebook = combats[0].book
     book = Book(rulebook.title, template)
     carried = carry_rulebook(book, rulebook)
-    taken = [RULES_PAGE, "Lists", "History"]
+    taken: list[str] = []
     reference = tab_name(template.say("reference"), taken)
     problems = []
     for combat in combats:
@@ -63,17 +52,6 @@ def combat_book(
     if template.reference:
         draw_reference(book, reference, combats, template)
     return Made(book, ", ".join(page.name for page in book.pages if page.printed), problems)
-
-
-def tab_name(title: str, taken: list[str]) -> str:
-    """A name that a spreadsheet accepts, and that no other tab has."""
-    name = stem = one_line(_NOT_IN_A_TAB.sub(" ", title))[:_LONGEST_TAB].strip() or "Combat"
-    number = 1
-    while name.casefold() in map(str.casefold, taken):
-        number += 1
-        name = f"{stem} {number}"
-    taken.append(name)
-    return name
 
 
 def _draw(sheet: Worksheet, opening: Contest) -> None:

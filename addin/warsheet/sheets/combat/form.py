@@ -11,12 +11,11 @@ from warsheet.core.words import capital
 from warsheet.rules.descriptions import Description, spelt
 from warsheet.rules.vocabulary import ROLES, Setting
 from warsheet.sheets.combat.worksheet import HALF, HALVES, QUARTERS, SITUATION, Worksheet
-from warsheet.sheets.pages import BOX as NO_TICK
-from warsheet.sheets.pages import Choices, Field, Formula, Numbers, Typing, Value
+from warsheet.sheets.pages import BOX, Choices, Field, Formula, Numbers, Typing, Value
+from warsheet.sheets.parts import INPUT_BOX
 from warsheet.sheets.templates import quoted
 
 TICK = "x"
-BOX = "box input"
 
 # Stands for the box's own cell in a formula; no name in a rulebook can hold it.
 _CELL = "\n"
@@ -90,7 +89,9 @@ class _Form:
     def unit(self) -> Question:
         units = [name for name, unit in self.sheet.combat.book.vocabulary.units.items() if not unit.leader]
         chosen = self.opening.unit.name if self.opening.unit else None
-        return Question(self.sheet.say("unit"), Field(chosen, f"{BOX} bold", takes=self._choices(units)))
+        return Question(
+            self.sheet.say("unit"), Field(chosen, f"{INPUT_BOX} bold", takes=self._choices(units))
+        )
 
     def other_words(self) -> Question:
         """A drop-down that is not strict, so that it can offer the words that have no box and take any."""
@@ -104,7 +105,7 @@ class _Form:
         hint = self.sheet.say("other_words_hint")
         takes = Choices(self.sheet.book.store(rest), False, hint) if rest else Typing(hint)
         typed = ", ".join(spelt(*item) for item in self.unasked.items())
-        return Question(self.sheet.say("other_words"), Field(typed, BOX, format="@", takes=takes))
+        return Question(self.sheet.say("other_words"), Field(typed, INPUT_BOX, format="@", takes=takes))
 
     def _choices(self, names: Sequence[str], hint: str = "") -> Choices:
         return Choices(self.sheet.book.store(names), hint=hint)
@@ -135,7 +136,7 @@ class _Form:
                 words = f'IF({_CELL}={quoted(usual)},"",{_CELL})'
         hint = "\n".join(f"{name}: {self.words[name].help}" for name in names if self.words[name].help)
         takes = self._choices(names, hint if len(hint) < 256 else "")
-        return Question(capital(title), Field(chosen, BOX, 2, takes=takes, shrinks=True), words)
+        return Question(capital(title), Field(chosen, INPUT_BOX, 2, takes=takes, shrinks=True), words)
 
     def _word(self, name: str, setting: Setting | None) -> Question:
         """Every value goes in as text, `name=0` too: in a checklist a 0 would leave its word out."""
@@ -143,9 +144,9 @@ class _Form:
         label, start, hint = capital(name), quoted(f"{name}="), word.help or capital(word.inert)
         if word.kind == "flag":
             hint = f"{hint} {say('tick_hint')}".strip()
-            takes = Choices(self.sheet.book.store([TICK, NO_TICK]), False, hint)
-            box = Field(TICK if setting else NO_TICK, "item input center bold", takes=takes)
-            words = f'IF({_CELL}="{TICK}",{quoted(name)},IF({_CELL}="{NO_TICK}","",{start}&{_CELL}))'
+            takes = Choices(self.sheet.book.store([TICK, BOX]), False, hint)
+            box = Field(TICK if setting else BOX, "item input center bold", takes=takes)
+            words = f'IF({_CELL}="{TICK}",{quoted(name)},IF({_CELL}="{BOX}","",{start}&{_CELL}))'
             return Question(label, box, words)
         if word.kind == "number":
             hint += f" {say('default_hint', default=show(word.default))}" if word.default else ""
@@ -153,10 +154,10 @@ class _Form:
             # Where the decimal sign is a comma, it would end the word.
             return Question(
                 label,
-                Field(_value(setting), f"{BOX} center", takes=numbers),
+                Field(_value(setting), f"{INPUT_BOX} center", takes=numbers),
                 f'{start}&SUBSTITUTE({_CELL},",",".")' if word.decimals else f"{start}&{_CELL}",
             )
-        box = Field(_value(setting), BOX, 2, format="@", shrinks=True)
+        box = Field(_value(setting), INPUT_BOX, 2, format="@", shrinks=True)
         if word.kind == "choice":
             return Question(label, box._replace(takes=self._choices(word.choices, hint)), f"{start}&{_CELL}")
         hint += f" {say('list_hint')}" if word.kind == "list" else ""

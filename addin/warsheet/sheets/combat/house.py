@@ -2,38 +2,10 @@
 
 from warsheet.rules.house import takes_number
 from warsheet.rules.listings import effect_of
-from warsheet.rules.model import Rulebook
-from warsheet.sheets.combat.form import BOX
-from warsheet.sheets.combat.working import as_typed, cell_of
 from warsheet.sheets.combat.worksheet import HALF, HALVES, QUARTERS, Worksheet
-from warsheet.sheets.pages import Book, Choices, Field, Formula, Page, Typing, Value
-from warsheet.sheets.parts import section
-from warsheet.sheets.rulebooks import is_shipped
-
-RULES_PAGE = "Rules"
-
-# A cell holds 32,767 characters; this leaves room for the user's changes.
-_PIECE = 20_000
-
-
-def carry_rulebook(book: Book, rulebook: Rulebook) -> list[Formula]:
-    """Put a user's own rulebook on a hidden page, a line to a cell. Gives formulas that join it up again.
-
-    Every call then passes a few cells rather than the whole page.
-    """
-    if is_shipped(rulebook):
-        return []
-    page = book.add(Page(RULES_PAGE, [220], printed=False, hidden=True))
-    pieces, top, size = [], 1, 0
-    for line in rulebook.text.rstrip().split("\n"):
-        if size and size + len(line) > _PIECE:
-            pieces.append(page.area(top, 1, page.next_row - 1))
-            top, size = page.next_row, 0
-        page.add(Field(line, format="@"))
-        size += len(line) + 1
-    # The last runs on, for lines that are added at the end.
-    pieces.append(page.area(top, 1, page.next_row + 500))
-    return [Formula(f"_xlfn.TEXTJOIN(CHAR(10),FALSE,{piece})") for piece in pieces]
+from warsheet.sheets.formulas import as_typed
+from warsheet.sheets.pages import Choices, Field, Formula, Typing, Value
+from warsheet.sheets.parts import INPUT_BOX, section
 
 
 def name_rules(sheet: Worksheet, carried: list[Formula]) -> None:
@@ -54,13 +26,13 @@ def draw_house_rules(sheet: Worksheet) -> None:
     section(page, say("house_rules"))
     for slot in range(sheet.template.house_rules):
         row, left = top + 1 + slot // len(HALVES), QUARTERS[slot % len(HALVES) * 2]
-        name = page.put(row, left, Field(None, BOX, 2, format="@", takes=names, shrinks=True)).fixed
+        name = page.put(row, left, Field(None, INPUT_BOX, 2, format="@", takes=names, shrinks=True)).fixed
         takes = Typing(say("house_value_hint"))
-        value = page.put(row, left + 2, Field(None, f"{BOX} center", takes=takes)).fixed
+        value = page.put(row, left + 2, Field(None, f"{INPUT_BOX} center", takes=takes)).fixed
         printed = sheet.template.say_live("house_printed", effect=f"VLOOKUP({name},{known},2,FALSE)")
         told_of = Formula(f'IF({name}="","",IFERROR({printed},""))')
         page.put(row, left + 3, Field(told_of, "small soft", HALF - 3, shrinks=True))
-        sheet.working.fill(cell_of(sheet.rules, slot + 2, 1), [[as_typed(name), as_typed(value)]])
+        sheet.working.fill(sheet.rules.cell(slot + 2, 1), [[as_typed(name), as_typed(value)]])
     page.line(say("house_help"), "small soft").height = 5.5
     for row_of_page in page.rows[top - 1 :]:
         row_of_page.shown = "workbook"

@@ -7,6 +7,7 @@ from warsheet.rules.totals import meet
 from warsheet.rules.vocabulary import ROLES
 from warsheet.sheets.combat.opening import fault_of
 from warsheet.sheets.combat.worksheet import HALF, HALVES, SITUATION, Worksheet
+from warsheet.sheets.formulas import listed
 from warsheet.sheets.pages import Field, Formula
 from warsheet.sheets.templates import quoted
 
@@ -60,16 +61,15 @@ class Ledgers:
             self._draw_line(line, "prompt")
         sheet.halves(*([self._count(role, self.last, "lines_beyond", HALF)] for role in ROLES))
 
-    def _cell(self, role: str, line: int, column: int) -> str:
-        cell = f"INDEX({self.calls[role]},{line + 1},{column})"
-        return f'IF({self.lengths[role]}<{line},"",IFERROR({cell},""))'
+    def _cell(self, role: str, line: int, column: int) -> Formula:
+        return listed(self.calls[role], self.lengths[role], line, column)
 
     def _draw_line(self, line: int, style: str) -> None:
         self.sheet.halves(
             *(
                 [
-                    Field(Formula(self._cell(role, line, _TEXT)), style, HALF - 1, shrinks=True),
-                    Field(Formula(self._cell(role, line, _VALUE)), f"{style} right bold"),
+                    Field(self._cell(role, line, _TEXT), style, HALF - 1, shrinks=True),
+                    Field(self._cell(role, line, _VALUE), f"{style} right bold"),
                 ]
                 for role in ROLES
             )
@@ -80,7 +80,7 @@ class Ledgers:
 
     def _reason(self, role: str, line: int) -> Formula:
         """What became of the line and what it rests on, but for the usual: applied, and printed."""
-        status, basis = (self.sheet.working.cell(self._cell(role, line, at)) for at in (_STATUS, _BASIS))
+        status, basis = (self.sheet.working.cell(self._cell(role, line, at).text) for at in (_STATUS, _BASIS))
         mark = f'IF(OR({basis}="",{basis}="printed"),"","["&{basis}&"] ")'
         applied = f"{Fate.APPLIED}"
         rest = f'IF(LEFT({status},{len(applied)})="{applied}",MID({status},{len(applied) + 3},999),{status})'

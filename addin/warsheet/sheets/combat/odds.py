@@ -1,10 +1,10 @@
 """The chance of each result of one round."""
 
-from warsheet.sheets.combat.bars import CHANCE, draw_bars
-from warsheet.sheets.combat.working import cell_of
+from warsheet.sheets.bars import draw_bars
 from warsheet.sheets.combat.worksheet import HALF, Worksheet
-from warsheet.sheets.pages import Area, Field, Formula, Value, element
-from warsheet.sheets.parts import section
+from warsheet.sheets.formulas import element
+from warsheet.sheets.pages import Area, Field, Formula, Value
+from warsheet.sheets.parts import CHANCE, section
 from warsheet.tables.table import Table
 
 _SPANS = (2, 1)
@@ -30,9 +30,7 @@ class Odds:
     def draw(self) -> None:
         sheet, page, table = self.sheet, self.sheet.page, self.sheet.combat.table
         section(page, sheet.say("odds"))
-        rows: Rows = [
-            (name, Formula(cell_of(self.listed, at, 2).fixed)) for at, name in enumerate(self.names, 1)
-        ]
+        rows: Rows = [(name, Formula(self.listed.cell(at, 2).fixed)) for at, name in enumerate(self.names, 1)]
         if table and not sheet.combat.results:
             rows = self._possible(table)
         draw_bars(page, rows, sheet.say("chance"), _SPANS)

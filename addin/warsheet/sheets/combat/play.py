@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from warsheet.combat.contests import Contest
 from warsheet.core.words import capital
 from warsheet.rules.vocabulary import ROLES
-from warsheet.sheets.combat.bars import CHANCE
-from warsheet.sheets.combat.form import BOX
 from warsheet.sheets.combat.opening import opening_rolls
-from warsheet.sheets.combat.working import guarded
 from warsheet.sheets.combat.worksheet import HALF, QUARTERS, Worksheet
+from warsheet.sheets.formulas import guarded
 from warsheet.sheets.pages import Field, Formula, Numbers, Typing
+from warsheet.sheets.parts import CHANCE, INPUT_BOX
 from warsheet.sheets.templates import quoted
 
 _MEAN = "0.00"
@@ -56,7 +55,7 @@ def _draw_fight(sheet: Worksheet, top: int) -> str:
     page.put(top, left, Field(say("fight"), "section", HALF))
     page.put(top + 1, right, Field(say("most_rounds"), "prompt", _PANEL - 1))
     takes = Numbers(1, _MOST_ROUNDS, hint=say("most_rounds_hint"))
-    rounds = page.put(top + 1, right + _PANEL - 1, Field(None, f"{BOX} center", takes=takes)).fixed
+    rounds = page.put(top + 1, right + _PANEL - 1, Field(None, f"{INPUT_BOX} center", takes=takes)).fixed
 
     def figures(form: str, *outcomes: str) -> list[tuple[str, str, str]]:
         return [
@@ -74,9 +73,11 @@ def _draw_rolls(sheet: Worksheet, opening: Contest, top: int) -> str:
     page, say, combat = sheet.page, sheet.say, sheet.combat
     page.put(top, 1, Field(say("rolled"), "section", _PANEL))
     faces = combat.dice.values if combat.dice else [0]
-    box = Field(None, f"{BOX} center", takes=Numbers(faces[0], faces[-1], hint=say("roll_hint")))
+    box = Field(None, f"{INPUT_BOX} center", takes=Numbers(faces[0], faces[-1], hint=say("roll_hint")))
     if combat.pool:
-        box = Field(None, f"{BOX} center", 2, format="@", takes=Typing(say("paired_hint")), shrinks=True)
+        box = Field(
+            None, f"{INPUT_BOX} center", 2, format="@", takes=Typing(say("paired_hint")), shrinks=True
+        )
     cells = []
     for row, (role, roll) in enumerate(zip(ROLES, opening_rolls(opening), strict=False), top + 1):
         page.put(row, 1, Field(say("roll", side=sheet.side(role)), "prompt", _PANEL - box.across))

@@ -7,8 +7,10 @@ from warsheet.core.cells import show
 from warsheet.core.words import capital, listing
 from warsheet.rules.listings import applies, effect_of, units_table
 from warsheet.rules.model import Combat
+from warsheet.rules.vocabulary import ROLES
 from warsheet.sheets.combat.grids import draw_grid
 from warsheet.sheets.combat.template import CombatTemplate
+from warsheet.sheets.combat.worksheet import SITUATION
 from warsheet.sheets.pages import Book, Field, Page
 from warsheet.sheets.parts import masthead, section
 from warsheet.sheets.rulebooks import credit
@@ -82,7 +84,7 @@ class _Reference:
 
     def words(self) -> None:
         words = self.rulebook.vocabulary.words
-        roles = ("attacker", "defender", "situation")
+        roles = (*ROLES, SITUATION)
         used = {name for combat in self.combats for role in roles for name in combat.words(role)}
         told = [
             ((capital(name), "bold"), (word.help or capital(word.inert), ""))

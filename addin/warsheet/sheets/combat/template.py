@@ -1,23 +1,12 @@
 """The settings of the combat worksheet's template."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from warsheet.sheets.templates import Faults, Template, load_template, outside, unknown
+from warsheet.sheets.templates import Faults, Template, load_template, outside, part_faults
 
 PARTS = ("title", "totals", "sides", "ledgers", "odds", "play", "house rules")
 REFERENCE_PARTS = ("notes", "words", "tables", "examples", "units", "rules")
-
-
-def part_faults(setting: str, chosen: Sequence[str], known: Sequence[str], *needed: str) -> Faults:
-    for part in chosen:
-        yield from unknown((setting,), part, known)
-    if len(set(chosen)) < len(chosen):
-        yield (setting,), "it names a part twice; keep one."
-    for part in needed:
-        if part not in chosen:
-            yield (setting,), f'it must have "{part}"; put it back.'
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,9 +6,9 @@ from warsheet.core.words import capital, squash
 from warsheet.rules.model import Combat
 from warsheet.rules.vocabulary import ROLES
 from warsheet.sheets.combat.template import CombatTemplate
-from warsheet.sheets.combat.working import Working
 from warsheet.sheets.pages import Book, Field, Page
 from warsheet.sheets.templates import quoted
+from warsheet.sheets.working import Working
 
 SITUATION = "situation"
 

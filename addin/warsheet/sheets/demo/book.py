@@ -6,12 +6,12 @@ from typing import Any
 from warsheet.core.cells import Grid, is_range, show
 from warsheet.functions.catalogue import CATALOGUE
 from warsheet.functions.examples import Example, literal
-from warsheet.sheets.combat.book import tab_name
-from warsheet.sheets.combat.form import BOX
-from warsheet.sheets.combat.working import Working, guarded
+from warsheet.sheets.formulas import guarded
 from warsheet.sheets.pages import Area, Book, Field, Formula, Highlight, Page
-from warsheet.sheets.parts import masthead, section
+from warsheet.sheets.parts import CHANCE, INPUT_BOX, masthead, section
+from warsheet.sheets.tabs import tab_name
 from warsheet.sheets.templates import Template, load_template, quoted
+from warsheet.sheets.working import Working
 
 # The formula has the first three columns and the reason the next two. A range needs single cells.
 _WIDTHS = (25, 25, 27, 32, 32, 26, 26, 14)
@@ -65,8 +65,8 @@ class _Tour:
         call = f"{dice},{test}"
         why = self.working.fault(f'WG_WHY("WG_CHANCE",{call})', self.template)
         page.add(
-            *(Field(text, f"{BOX} center", format="@") for text in ("3d6", "11+")),
-            Field(guarded(f"WG_CHANCE({call})"), "bold center", format="0.0%"),
+            *(Field(text, f"{INPUT_BOX} center", format="@") for text in ("3d6", "11+")),
+            Field(guarded(f"WG_CHANCE({call})"), "bold center", format=CHANCE),
             Field(guarded(f"WG_MEAN({dice})"), "bold center", format="0.00"),
             Field(Formula(why), "small warning", len(_WIDTHS) - 4, shrinks=True),
         )

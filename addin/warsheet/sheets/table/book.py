@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from warsheet.core.words import listing
-from warsheet.sheets.combat.book import Made
+from warsheet.sheets.pages import Made
 from warsheet.sheets.parts import masthead
 from warsheet.sheets.table.cells import draw_table
 from warsheet.sheets.table.chances import Chances

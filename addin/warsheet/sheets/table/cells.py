@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from warsheet.sheets.combat.working import as_typed
+from warsheet.sheets.formulas import as_typed
 from warsheet.sheets.pages import Area, Field, Formula, Highlight, Value
 from warsheet.sheets.parts import section
 from warsheet.sheets.table.combat import COLUMN

@@ -1,10 +1,9 @@
 """For designers: the chance of every result in every column, as a chart and as a shaded grid."""
 
 from warsheet.sheets.charts import naming
-from warsheet.sheets.combat.form import BOX
-from warsheet.sheets.combat.working import cell_of
-from warsheet.sheets.pages import Area, Chart, Field, Formula, Numbers, element
-from warsheet.sheets.parts import section
+from warsheet.sheets.formulas import element, listed
+from warsheet.sheets.pages import Area, Chart, Field, Formula, Numbers
+from warsheet.sheets.parts import INPUT_BOX, section
 from warsheet.sheets.table.worksheet import OPTIONS, TABLE, Worksheet
 
 _CHART_HEIGHT = 62
@@ -43,15 +42,14 @@ class Chances:
         # A row of headings, one for each result that is charted, and one for all the others.
         self.figures = sheet.working.block(len(self.charted) + 2, self.across)
 
-    def _row(self, number: int) -> Area:
-        return self.figures._replace(top=self.figures.top + number - 1, bottom=self.figures.top + number - 1)
-
     def draw_chart(self) -> None:
         sheet, page = self.sheet, self.sheet.page
         top = page.next_row
         section(page, sheet.say("chart"))
         names = [*self.charted, sheet.say("other")]
-        chart = Chart(self._row(1), tuple((name, self._row(at)) for at, name in enumerate(names, 2)))
+        chart = Chart(
+            self.figures.row(1), tuple((name, self.figures.row(at)) for at, name in enumerate(names, 2))
+        )
         if not sheet.source.table.dice:
             waiting = f'IF(SUM({self.figures.fixed})=0,{sheet.template.say_live("no_dice")},"")'
             page.line(Formula(waiting), "small warning", keep=True)
@@ -64,7 +62,7 @@ class Chances:
         section(page, say("chances"))
         label = min(len(page.widths) - 1, page.shares(1, 3)[0])
         drm = page.area(page.next_row, label + 1).fixed
-        box = Field(0, f"{BOX} center", takes=Numbers(-999, 999, hint=say("drm_hint")))
+        box = Field(0, f"{INPUT_BOX} center", takes=Numbers(-999, 999, hint=say("drm_hint")))
         page.add(Field(say("chances_drm"), "prompt", label), box, keep=True).shown = "workbook"
         page.gap(1.5, keep=True)
         call = f"WG_CRT_GRID({TABLE},{drm},{OPTIONS})"
@@ -77,7 +75,7 @@ class Chances:
             column: sheet.working.cell(_joined(call, column, page.area(top, column))) for column in columns
         }
         for at in range(1, most + 1):
-            name = Formula(f'IF({count}<{at},"",{element(call, at + 1, 1).text})')
+            name = listed(call, count, at, 1)
             chances = (_chance(call, at, column, text, count) for column, text in joined.items())
             cells = (Field(chance, "cell", format="0.0%;;") for chance in chances)
             page.add(Field(name, "cell bold"), *cells).shown = "if filled"
@@ -98,13 +96,13 @@ class Chances:
         names = self.sheet.book.store(self.charted)
         for at in range(1, self.across + 1):
             chances, own = grid.column(at + 1).fixed, self.figures.column(at)
-            named = (cell_of(names, row, 1) for row in range(1, len(self.charted) + 1))
+            named = (names.cell(row, 1) for row in range(1, len(self.charted) + 1))
             charted = own._replace(top=own.top + 1, bottom=own.bottom - 1).fixed
             formulas = [
-                f'{cell_of(headings, 1, at).fixed}&""',
+                f'{headings.cell(1, at).fixed}&""',
                 *(f"SUMPRODUCT(--({grid.column(1).fixed}={name}),{chances})" for name in named),
                 f"ROUND(SUM({chances})-SUM({charted}),12)",
             ]
             forms = ["General", *map(naming, self.charted), naming(self.sheet.say("other"))]
             for row, (formula, form) in enumerate(zip(formulas, forms, strict=True), 1):
-                working.fill(cell_of(own, row, 1), [[Formula(formula)]], form)
+                working.fill(own.cell(row, 1), [[Formula(formula)]], form)

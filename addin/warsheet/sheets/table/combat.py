@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from warsheet.sheets.combat.bars import draw_bars
-from warsheet.sheets.combat.form import BOX
-from warsheet.sheets.combat.working import guarded
+from warsheet.sheets.bars import draw_bars
+from warsheet.sheets.formulas import guarded, listed
 from warsheet.sheets.pages import Choices, Field, Formula, Numbers, Typing
-from warsheet.sheets.parts import section, tiles
+from warsheet.sheets.parts import INPUT_BOX, section, side_by_side, tiles
 from warsheet.sheets.table.source import heading_choices, spelt
 from warsheet.sheets.table.worksheet import ATTACK, DEFENCE, DRM, HEADING, OPTIONS, SHIFT, TABLE, Worksheet
 
@@ -70,19 +69,17 @@ def _option_boxes(sheet: Worksheet) -> list[tuple[str, Field]]:
 
 def _draw_boxes(sheet: Worksheet, boxes: Sequence[tuple[str, Field]]) -> dict[str, str]:
     """Four to a row, each under its label. Gives their cells."""
-    page, cells = sheet.page, {}
+    page, cells = sheet.page, []
+    labels = {"dice": "other_dice"} if sheet.source.own_dice else {}
+    items = [
+        (sheet.say(labels.get(key, key)), box._replace(style=f"{INPUT_BOX} center bold", shrinks=True))
+        for key, box in boxes
+    ]
     spans = page.shares(1, 1, 1, 1)
-    for start in range(0, len(boxes), len(spans)):
+    for start in range(0, len(items), len(spans)):
         page.gap(1.5, keep=True)
-        top, column = page.next_row, 1
-        for (key, box), across in zip(boxes[start:], spans, strict=False):
-            label = "other_dice" if key == "dice" and sheet.source.own_dice else key
-            page.put(top, column, Field(sheet.say(label), "label center", across))
-            placed = box._replace(style=f"{BOX} center bold", across=across, shrinks=True)
-            cells[key] = page.put(top + 1, column, placed).fixed
-            column += across
-        page.keep_together(top, top + 2)
-    return cells
+        cells += side_by_side(page, items[start:], spans, "label center")
+    return {key: cell.fixed for (key, _), cell in zip(boxes, cells, strict=True)}
 
 
 def draw_odds(sheet: Worksheet) -> None:
@@ -93,10 +90,7 @@ def draw_odds(sheet: Worksheet) -> None:
     top = page.next_row
     section(page, sheet.say("odds"))
     count = sheet.working.cell(f"IFERROR(IF(ISNUMBER(INDEX({call},2,2)),ROWS({call})-1,0),0)")
-
-    def cell(row: int, column: int) -> Formula:
-        return Formula(f'IF({count}<{row},"",IFERROR(INDEX({call},{row + 1},{column}),""))')
-
-    draw_bars(page, [(cell(row, 1), cell(row, 2)) for row in range(1, most + 1)], sheet.say("chance"), (1, 1))
+    rows = [(listed(call, count, line, 1), listed(call, count, line, 2)) for line in range(1, most + 1)]
+    draw_bars(page, rows, sheet.say("chance"), (1, 1))
     sheet.draw_overflow("more_odds", count, most)
     sheet.needs_dice(top)

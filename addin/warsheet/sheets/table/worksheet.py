@@ -1,10 +1,10 @@
 """What the parts of a results table's page share: its columns, and the cells that its WG_ calls take."""
 
-from warsheet.sheets.combat.book import tab_name
-from warsheet.sheets.combat.working import Working
 from warsheet.sheets.pages import Book, Formula, Page
 from warsheet.sheets.table.source import Source
 from warsheet.sheets.table.template import TableTemplate
+from warsheet.sheets.tabs import tab_name
+from warsheet.sheets.working import Working
 
 # Four boxes stand side by side.
 _LEAST_COLUMNS = 4
@@ -30,7 +30,7 @@ class Worksheet:
         columns = max(_LEAST_COLUMNS - 1, source.across)
         widths = [_width(names) + _PADDING, *[max(_width(words), _width(names) / 2)] * columns]
         self.page = self.book.add(
-            Page(tab_name(self.say("tab"), ["Lists"]), widths, landscape=sum(widths) > _WIDEST_UPRIGHT)
+            Page(tab_name(self.say("tab"), []), widths, landscape=sum(widths) > _WIDEST_UPRIGHT)
         )
         self.working = Working(self.page)
         self.known: dict[str, str] = {}

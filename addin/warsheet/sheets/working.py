@@ -29,7 +29,7 @@ class Working:
     def reserve(self) -> Area:
         if not self._free:
             column = self.block(_DEEP, 1)
-            self._free = [cell_of(column, row, 1) for row in range(1, _DEEP + 1)]
+            self._free = [column.cell(row, 1) for row in range(1, _DEEP + 1)]
         return self._free.pop(0)
 
     def fill(self, area: Area, rows: Sequence[Sequence[Value | Formula]], form: str = "General") -> Area:
@@ -68,18 +68,3 @@ class Working:
             row.fields[column] = item
         for row in page.rows[end - 1 :]:
             row.shown = "screen"
-
-
-def cell_of(area: Area, row: int, column: int) -> Area:
-    """One of an area's own cells, from 1."""
-    return area.column(column)._replace(top=area.top + row - 1, bottom=area.top + row - 1)
-
-
-def guarded(call: str) -> Formula:
-    """Blank if the call fails; the page's message line says why."""
-    return Formula(f'IFERROR({call},"")')
-
-
-def as_typed(cell: str) -> Formula:
-    """A copy of a cell that stays blank, where a plain reference would give 0."""
-    return Formula(f'IF({cell}="","",{cell})')

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from warsheet.sheets.pages import Chart, Field, Formula, Page, Value
-
-CHANCE = "0.0%"
+from warsheet.sheets.parts import CHANCE
 
 _ROW = 5
 _MOST_BARS = 44
