@@ -9,6 +9,7 @@ import pytest
 
 from tests.sheets.army_tools import SAMPLES, Sheet, make, pdf_pages, write_roster
 from tests.support.libreoffice import LibreOffice
+from warsheet.readers.rosters import load_roster
 
 POINTS_WIDE = {"a4": 595, "letter": 612}
 
@@ -68,3 +69,12 @@ def test_without_the_add_in_saved_results_print_and_a_new_type_changes_the_point
         assert book[f"Army!{sheet.find('Points').offset(1, 0).coordinate}"] == points
         book.save(saved := tmp_path / "saved.xlsx")
     assert Sheet(make(saved)[0]).tile("Points") == points
+
+
+def test_a_note_too_long_for_one_row_prints_whole_and_reads_back(office, tmp_path):
+    note = " ".join(f"word{n}" for n in range(1500))
+    roster = write_roster(tmp_path, ["unit", "notes"], ["Levy", note])
+    (path := tmp_path / "army.xlsx").write_bytes(make(roster)[0])
+    printed = " ".join(pdf_pages(office.convert(path, "pdf").read_bytes()))
+    assert re.findall(r"word\d+", printed) == note.split()
+    assert [entry.notes for entry in load_roster(path, None).entries] == [note]

@@ -114,7 +114,9 @@ class _Reader:
             elif mark == "group":
                 self.group = one_line(row[0])
             elif mark == "note" and self.roster.entries:
-                self.roster.entries[-1].notes = one_line(row[0])
+                # A long note takes several rows.
+                entry = self.roster.entries[-1]
+                entry.notes = f"{entry.notes} {one_line(row[0])}".strip()
             elif within and is_blank(mark) and (self._description(row) or self._cell(row, "name")):
                 self._add(line, row)
 

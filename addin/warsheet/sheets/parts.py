@@ -1,6 +1,6 @@
 """Pieces that several kinds of sheet share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from warsheet.sheets.pages import Area, Field, Formula, Page, Value
@@ -10,6 +10,7 @@ INPUT_BOX = "box input"
 # As shares of the page's width.
 _STEPS = (0.25, 0.22, 0.19, 0.16)
 _NARROWEST = 0.14
+_LONGEST_PIECE = 2_000
 
 
 def masthead(page: Page, title: Value | Formula, subtitle: Value | Formula) -> None:
@@ -19,6 +20,15 @@ def masthead(page: Page, title: Value | Formula, subtitle: Value | Formula) -> N
 
 def section(page: Page, title: str) -> None:
     page.line(title, "section", keep=True)
+
+
+def pieces(text: str) -> Iterator[str]:
+    """A spreadsheet's row can be only so high, so a long text goes on in the next."""
+    while len(text) > _LONGEST_PIECE:
+        cut = text.rfind(" ", 0, _LONGEST_PIECE) + 1 or _LONGEST_PIECE
+        yield text[:cut]
+        text = text[cut:]
+    yield text
 
 
 def _even_spans(page: Page, count: int) -> list[int]:

@@ -16,7 +16,7 @@ from warsheet.sheets.army.units import UnitList
 from warsheet.sheets.army.words import draw_words
 from warsheet.sheets.army.working import Working
 from warsheet.sheets.pages import BOX, Book, Field, Formula, Numbers, Page
-from warsheet.sheets.parts import masthead, section, tiles
+from warsheet.sheets.parts import masthead, pieces, section, tiles
 from warsheet.sheets.rulebooks import credit
 
 _LONGEST_TRACK = 100
@@ -147,7 +147,8 @@ class _Parts:
         page.row(page.next_row - 1).keep = True
         page.gap(2, keep=True)
         if self.game and (notes := " ".join((*self.game.army.notes, self.game.book.file.notice)).strip()):
-            page.line(one_line(notes), "note", keep=True)
+            for piece in pieces(one_line(notes)):
+                page.line(piece, "note", keep=True)
         asks = working and not working.tariffs.keys() >= set(working.figures)
         help = [self.template.say("edit"), *([self.template.say("edit_figures")] if asks else [])]
         page.line(" ".join(help), "note").shown = "screen"

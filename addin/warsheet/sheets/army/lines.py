@@ -7,6 +7,7 @@ from warsheet.armies.muster import Listed, Muster
 from warsheet.core.words import capital
 from warsheet.sheets.army.columns import extra_headings
 from warsheet.sheets.army.template import ArmyTemplate
+from warsheet.sheets.parts import pieces
 
 
 class Line(NamedTuple):
@@ -34,7 +35,7 @@ def plan_lines(army: Muster, template: ArmyTemplate) -> Iterator[Line]:
                 f"{heading}: {text}" for heading, text in row.entry.extras.items() if heading not in printed
             )
             if notes := "; ".join(filter(None, (row.entry.notes, *extras))):
-                yield Line("note", notes)
+                yield from (Line("note", piece) for piece in pieces(notes))
             if row.fault or row.warning:
                 yield Line("fault" if row.fault else "warning", capital(row.fault or row.warning))
         yield from [Line("unit")] * spare

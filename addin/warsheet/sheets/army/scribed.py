@@ -19,14 +19,12 @@ from warsheet.sheets.army.profiles import (
 )
 from warsheet.sheets.army.template import ArmyTemplate
 from warsheet.sheets.pages import Book, Field, Formula, Page
-from warsheet.sheets.parts import masthead, section, tiles
+from warsheet.sheets.parts import masthead, pieces, section, tiles
 from warsheet.sheets.styles import Theme
 
 _CATEGORY_SPAN = 12
 _COST_SPAN = 5
 _MOST_COSTS = 4
-# A row can be only so high, so a longer text goes on in the next.
-_LONGEST = 2_000
 
 
 def scribed_problems(roster: ScribedRoster, template: ArmyTemplate, limit: Number | None) -> list[str]:
@@ -199,7 +197,7 @@ class _Sheet:
                 self._text(" ", rest)
 
     def _text(self, name: str, text: str) -> None:
-        for piece in _pieces(text):
+        for piece in pieces(text):
             if name:
                 label = Field(name, "profile bold top", NAME_SPAN)
                 self.page.add(label, Field(piece, "profile top", COLUMNS - NAME_SPAN))
@@ -216,11 +214,3 @@ class _Sheet:
             section(self.page, self.template.say("glossary"))
             for name, text in entries:
                 self._text(name, text)
-
-
-def _pieces(text: str) -> Iterator[str]:
-    while len(text) > _LONGEST:
-        cut = text.rfind(" ", 0, _LONGEST) + 1 or _LONGEST
-        yield text[:cut]
-        text = text[cut:]
-    yield text

@@ -1,7 +1,7 @@
 """The printable reference: a rulebook's notes, tables, words and rules, with what is assumed marked."""
 
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
 from warsheet.core.cells import show
 from warsheet.core.words import capital, listing
@@ -12,7 +12,7 @@ from warsheet.sheets.combat.grids import draw_grid
 from warsheet.sheets.combat.template import CombatTemplate
 from warsheet.sheets.combat.worksheet import SITUATION
 from warsheet.sheets.pages import Book, Field, Page
-from warsheet.sheets.parts import masthead, section
+from warsheet.sheets.parts import masthead, pieces, section
 from warsheet.sheets.rulebooks import credit
 
 _COLUMNS = 64
@@ -54,9 +54,9 @@ class _Reference:
         for combat in self.combats:
             told = combat.spec.help or self.say(f"kind_{combat.spec.kind}", dice=combat.spec.dice)
             self._row(spans, (capital(combat.title), "bold"), (told, ""), _basis(combat.spec.basis))
-            for note in combat.spec.notes:
+            for note in chain.from_iterable(map(pieces, combat.spec.notes)):
                 self._row(spans, ("", ""), (note, ""), ("", ""))
-        for at, note in enumerate(self.rulebook.file.notes):
+        for at, note in enumerate(chain.from_iterable(map(pieces, self.rulebook.file.notes))):
             self._row(spans, ("" if at else self.say("general_notes"), "bold"), (note, ""), ("", ""))
 
     def tables(self) -> None:

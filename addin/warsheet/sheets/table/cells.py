@@ -1,10 +1,11 @@
 """The table itself, in text cells that the user may change, and its faults."""
 
+from itertools import chain
 from math import ceil
 
 from warsheet.sheets.formulas import as_typed
 from warsheet.sheets.pages import Area, Field, Formula, Highlight, Value
-from warsheet.sheets.parts import section
+from warsheet.sheets.parts import pieces, section
 from warsheet.sheets.table.combat import COLUMN
 from warsheet.sheets.table.source import heading_choices
 from warsheet.sheets.table.worksheet import HEADING, OPTIONS, TABLE, Worksheet
@@ -28,7 +29,7 @@ def draw_table(sheet: Worksheet) -> None:
     else:
         sheet.known[TABLE] = _draw_matrix(sheet).fixed
         page.keep_together(top, page.next_row - 1)
-    for note in sheet.source.notes:
+    for note in chain.from_iterable(map(pieces, sheet.source.notes)):
         page.row(page.next_row - 1).keep = True
         page.line(note, "small soft")
 
