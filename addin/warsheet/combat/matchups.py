@@ -8,8 +8,8 @@ from typing import TypeAlias
 from warsheet.combat import fights
 from warsheet.combat.rounds import Round
 from warsheet.core.cells import Grid, is_blank, trim
-from warsheet.core.errors import BudgetError, LimitError, MissingError, WarsheetError
-from warsheet.core.limits import MAX_RESULT_CELLS, afford
+from warsheet.core.errors import BudgetError, MissingError, WarsheetError
+from warsheet.core.limits import afford, check_result_size
 from warsheet.rules.descriptions import Description, describe
 from warsheet.rules.model import Combat
 from warsheet.rules.names import Glossary
@@ -26,8 +26,7 @@ def matchups(
 ) -> list[list[float | Fraction | WarsheetError]]:
     """A pair that fails holds its error, and the rest of the grid stands."""
     down, across = _rows(attackers), _rows(defenders)
-    if len(down) * len(across) > MAX_RESULT_CELLS:
-        raise LimitError(f"The grid is past the limit of {MAX_RESULT_CELLS:,} cells; use smaller ranges.")
+    check_result_size(len(down) * len(across))
     afford(len(down) * len(across) * 3 * side_steps(combat, Description()), "This grid", "use fewer units")
     measure = _measure(combat, situation, outcome)
     mine, theirs = _described(combat, down, "attacker"), _described(combat, across, "defender")

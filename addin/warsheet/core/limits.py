@@ -2,7 +2,7 @@
 
 from contextvars import ContextVar
 
-from warsheet.core.errors import BudgetError
+from warsheet.core.errors import BudgetError, LimitError
 
 MAX_DICE = 1_000
 MAX_VALUES = 10_000
@@ -22,6 +22,11 @@ MAX_POINTS = 10**9
 WORK_BUDGET = 5_000_000
 
 _spent: ContextVar[list[float] | None] = ContextVar("spent", default=None)
+
+
+def check_result_size(cells: int, remedy: str = "use smaller ranges") -> None:
+    if cells > MAX_RESULT_CELLS:
+        raise LimitError(f"The result is past the limit of {MAX_RESULT_CELLS:,} cells; {remedy}.")
 
 
 class Budget:

@@ -11,12 +11,11 @@ from warsheet.core.cells import PLAIN, Cell, CellError, is_range
 from warsheet.core.errors import (
     BudgetError,
     InputError,
-    LimitError,
     MissingError,
     UpstreamError,
     WarsheetError,
 )
-from warsheet.core.limits import MAX_RESULT_CELLS, _spent, spend
+from warsheet.core.limits import _spent, check_result_size, spend
 from warsheet.core.words import one_line
 from warsheet.functions.arguments import Shape
 from warsheet.functions.examples import Example
@@ -121,10 +120,7 @@ class Function:
             raise InputError(f"The result is a table, so {name} must be one cell, not a range.")
         height = max(elements.height for elements in ranges.values())
         width = max(elements.width for elements in ranges.values())
-        if height * width > MAX_RESULT_CELLS:
-            raise LimitError(
-                f"The result is past the limit of {MAX_RESULT_CELLS:,} cells; use smaller ranges."
-            )
+        check_result_size(height * width)
         spend(height * width * _STEPS_PER_ELEMENT, "An array this large", "use smaller ranges")
         read = {at: elements.stretched(height, width) for at, elements in ranges.items()}
         kinds = set(map(type, chain.from_iterable(read.values())))

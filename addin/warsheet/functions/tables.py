@@ -4,8 +4,8 @@ from typing import Annotated
 
 from warsheet.core.caches import ChargedCache
 from warsheet.core.cells import Cell, Grid, is_blank, show, trim
-from warsheet.core.errors import InputError, LimitError, MissingError, WarsheetError
-from warsheet.core.limits import MAX_RESULT_CELLS
+from warsheet.core.errors import InputError, MissingError, WarsheetError
+from warsheet.core.limits import check_result_size
 from warsheet.core.numbers import Number
 from warsheet.functions.arguments import cells, number, text, whole
 from warsheet.functions.examples import Example
@@ -135,8 +135,7 @@ def wg_crt_grid(table: Printed, drm: Drm = 0, options: Options = "") -> list[lis
             columns.append(crt.weights(column, drm))
         except InputError as error:
             columns.append(error)
-    if len(crt.results) * len(columns) > MAX_RESULT_CELLS:
-        raise LimitError(f"The result is past the limit of {MAX_RESULT_CELLS:,} cells; use a smaller table.")
+    check_result_size(len(crt.results) * len(columns), "use a smaller table")
     rows: list[list[Cell | WarsheetError]] = [["Result", *(column.heading for column in crt.columns)]]
     for result in crt.results.values():
         rows.append(
