@@ -20,8 +20,9 @@ AWKWARD_NAMES = ["=1+1", "#table[", "Дружина", '"@a" *b* $c$ _x0041_', LO
 
 def make(roster=None, rules="adlg", kind="xlsx", paper="a4", template=None, host="plain", **options):
     """The file's bytes, and all that needs attention."""
-    sheet = make_army_sheet(roster, rules and rulebook_from(str(rules)), army_template(template), **options)
-    data, problems = render(sheet.book, Target(Path(f"army.{kind}"), host, paper))
+    rulebook, target = rules and rulebook_from(str(rules)), Target(Path(f"army.{kind}"), host, paper)
+    sheet = make_army_sheet(roster, rulebook, army_template(template), pdf=target.is_pdf, **options)
+    data, problems = render(sheet.book, target)
     return data, [*sheet.problems, *problems]
 
 

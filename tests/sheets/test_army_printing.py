@@ -78,3 +78,19 @@ def test_a_note_too_long_for_one_row_prints_whole_and_reads_back(office, tmp_pat
     printed = " ".join(pdf_pages(office.convert(path, "pdf").read_bytes()))
     assert re.findall(r"word\d+", printed) == note.split()
     assert [entry.notes for entry in load_roster(path, None).entries] == [note]
+
+
+@pytest.mark.parametrize("count", [10, 20, 60])
+def test_a_battlescribe_roster_repeats_its_heading_over_units_and_not_over_rules(office, tmp_path, count):
+    units = "".join(
+        f'<selection name="Band{n}"><costs><cost name="pts" value="5"/></costs><rules><rule name="Law{n}">'
+        f"<description>{'Stands firm. ' * 150}</description></rule></rules></selection>"
+        for n in range(count)
+    )
+    roster = tmp_path / "host.ros"
+    roster.write_text(f"<roster><forces><force><selections>{units}</selections></force></forces></roster>")
+    (path := tmp_path / "host.xlsx").write_bytes(make(roster, None)[0])
+    pages = pdf_pages(office.convert(path, "pdf").read_bytes())
+    assert "Stands firm" in pages[-1]
+    assert ["Unit Points" in page for page in pages] == ["Band" in page for page in pages]
+    assert Sheet(make(path, None)[0]).tile("Points") == 5 * count

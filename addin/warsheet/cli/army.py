@@ -60,7 +60,7 @@ def army(
     inputs = [roster, against, template, Path(rules) if rules else None]
     target = choose_target(out, f"{roster.stem}-sheet" if roster else "new-army", host, paper, inputs)
     rulebook = rulebook_from(rules) if rules else None
-    sheet = make_army_sheet(roster, rulebook, army_template(template), points, against)
+    sheet = make_army_sheet(roster, rulebook, army_template(template), points, against, target.is_pdf)
     conclude(target.path, [*sheet.problems, *finish(sheet.book, target)], sheet.summary)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from warsheet.sheets.lettering import POINT, line_count
-from warsheet.sheets.pages import Page, Row
+from warsheet.sheets.pages import Area, Page, Row
 from warsheet.sheets.styles import Theme
 from warsheet.sheets.values import Values, shown, value_of
 
@@ -35,6 +35,10 @@ class Layout:
     least: Sequence[float]
     parts: Sequence[Sequence[int]]
     fill: float
+
+    def splits(self, table: Area | None) -> bool:
+        """Whether some of the table falls after the first sheet of paper."""
+        return table is not None and len(self.parts) > 1 and self.parts[1][0] <= table.bottom
 
 
 class _Measured(NamedTuple):

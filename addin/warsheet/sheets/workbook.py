@@ -232,10 +232,9 @@ def _set_up_printing(sheet: Worksheet, book: Book, page: Page, layout: Layout, p
         return
     sheet.print_options.horizontalCentered = True
     sheet.print_area = page.area(1, 1, layout.parts[-1][-1], len(page.widths)).plain
-    starts = [part[0] for part in layout.parts[1:]]
-    for start in starts:
-        sheet.row_breaks.append(Break(start - 1))
-    if page.repeat and (not starts or starts[0] <= page.repeat.bottom):
+    for rows in layout.parts[1:]:
+        sheet.row_breaks.append(Break(rows[0] - 1))
+    if page.repeat and (len(layout.parts) == 1 or layout.splits(page.repeat)):
         sheet.print_title_rows = f"{page.repeat.top}:{page.repeat.top}"
     footer: Any = sheet.oddFooter
     footer.left.text = one_line(_writable(book.title)[:80]).replace("&", "&&")

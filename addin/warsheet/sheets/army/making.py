@@ -21,6 +21,7 @@ def make_army_sheet(
     template: ArmyTemplate,
     limit: Number | None = None,
     against: Path | None = None,
+    pdf: bool = False,
 ) -> Made:
     """With no `path`, an empty sheet to fill in."""
     game = Game(rulebook) if rulebook else None
@@ -28,7 +29,7 @@ def make_army_sheet(
     if isinstance(roster, ScribedRoster) and not game:
         problems = [f"{roster.place}: {text}" for text in scribed_problems(roster, template, limit)]
         costs = ", ".join(f"{written(stated)} {cost}" for cost, stated in roster.costs.items())
-        return Made(scribed_book(roster, template, limit), costs, problems)
+        return Made(scribed_book(roster, template, limit, pdf), costs, problems)
     army = _mustered(roster, game)
     opponent = _mustered(load_roster(against, game), game) if against else None
     limit = limit or army.roster.limit

@@ -18,10 +18,12 @@ from warsheet.sheets.army.profiles import (
     texts_of,
 )
 from warsheet.sheets.army.template import ArmyTemplate
+from warsheet.sheets.layout import PAPERS, lay_out
 from warsheet.sheets.pages import Book, Field, Formula, Page
 from warsheet.sheets.parts import masthead, pieces, section, tiles
-from warsheet.sheets.styles import Theme
+from warsheet.sheets.tabs import tab_name
 
+_WIDTHS = (COLUMN_WIDTH,) * COLUMNS
 _CATEGORY_SPAN = 12
 _COST_SPAN = 5
 _MOST_COSTS = 4
@@ -39,11 +41,9 @@ def scribed_problems(roster: ScribedRoster, template: ArmyTemplate, limit: Numbe
     return problems
 
 
-def scribed_book(roster: ScribedRoster, template: ArmyTemplate, limit: Number | None) -> Book:
+def scribed_book(roster: ScribedRoster, template: ArmyTemplate, limit: Number | None, pdf: bool) -> Book:
     book = Book(roster.title, template)
-    _Sheet(
-        book.add(Page("Army", [COLUMN_WIDTH] * COLUMNS, beside=[0])), book.theme, roster, template, limit
-    ).draw()
+    _Sheet(book, roster, template, limit, pdf).draw()
     return book
 
 
@@ -74,11 +74,28 @@ def _option_lines(unit: Selection) -> Iterator[str]:
             yield f"{_counted(option)}: {_in_line(option.options)}"
 
 
+def _draw_text(page: Page, name: str, text: str) -> None:
+    for piece in pieces(text):
+        if name:
+            label = Field(name, "profile bold top", NAME_SPAN)
+            page.add(label, Field(piece, "profile top", COLUMNS - NAME_SPAN))
+        else:
+            page.line(piece, "profile")
+
+
+def _draw_glossary(page: Page, title: str, entries: Sequence[tuple[str, str]]) -> None:
+    section(page, title)
+    for name, text in entries:
+        _draw_text(page, name, text)
+
+
 class _Sheet:
     def __init__(
-        self, page: Page, theme: Theme, roster: ScribedRoster, template: ArmyTemplate, limit: Number | None
+        self, book: Book, roster: ScribedRoster, template: ArmyTemplate, limit: Number | None, pdf: bool
     ) -> None:
-        self.page = page
+        self.book = book
+        self.page = book.add(Page("Army", _WIDTHS, beside=[0]))
+        self.pdf = pdf
         self.roster = roster
         self.template = template
         self.limit = limit
@@ -89,7 +106,7 @@ class _Sheet:
         uses = Counter(ability for unit in units for ability in _abilities(unit))
         meanings = Counter(name for name, _ in uses)
         self.shared = {ability for ability, count in uses.items() if count > 1 and meanings[ability[0]] == 1}
-        caption = theme.style("profile caption")
+        caption = book.theme.style("profile caption")
         self.tables = {
             headings: fit_table(headings, rows, caption) for headings, rows in profile_tables(units).items()
         }
@@ -162,7 +179,7 @@ class _Sheet:
             *(Field(plain(unit.costs.get(cost, 0)), "band right", _COST_SPAN) for cost in self.costs),
         )
         for line in filter(None, (*_option_lines(unit), *(part.notes for part in unit.walk()))):
-            self._text("", line)
+            _draw_text(self.page, "", line)
         own = profile_tables([unit])
         # Every unit has its tables in the same order.
         for headings in sorted(own, key=self.order.__getitem__):
@@ -172,9 +189,9 @@ class _Sheet:
             if ability in self.shared or not ability[1]:
                 named.append(ability[0])
             else:
-                self._text(*ability)
+                _draw_text(self.page, *ability)
         if named:
-            self._text(self.template.say("abilities"), ", ".join(dict.fromkeys(named)))
+            _draw_text(self.page, self.template.say("abilities"), ", ".join(dict.fromkeys(named)))
         page.keep_together(top, page.next_row - 1)
 
     def _table(self, headings: Headings, profiles: Sequence[Profile]) -> None:
@@ -194,23 +211,22 @@ class _Sheet:
             apart = zip(headings, texts, spans, strict=True)
             rest = "; ".join(f"{name}: {text}" for name, text, span in apart if text and not span)
             if rest and texts is not headings:
-                self._text(" ", rest)
-
-    def _text(self, name: str, text: str) -> None:
-        for piece in pieces(text):
-            if name:
-                label = Field(name, "profile bold top", NAME_SPAN)
-                self.page.add(label, Field(piece, "profile top", COLUMNS - NAME_SPAN))
-            else:
-                self.page.line(piece, "profile")
+                _draw_text(self.page, " ", rest)
 
     def _glossary(self) -> None:
         forces = self.roster.forces
         rules = {rule for force in forces for part in force.walk() for rule in part.rules if rule[1]}
         rules |= {prose(profile) for force in forces for profile in force.profiles}
-        if entries := sorted(
+        entries = sorted(
             (entry for entry in rules | self.shared if entry[1]), key=lambda e: (e[0].lower(), e)
+        )
+        if not entries:
+            return
+        page, top, title = self.page, self.page.next_row, self.template.say("glossary")
+        _draw_glossary(page, title, entries)
+        # A spreadsheet repeats the units' heading on every later sheet of paper of their tab.
+        if not self.pdf and any(
+            lay_out(page, self.book.theme, paper, {}).splits(page.repeat) for paper in PAPERS
         ):
-            section(self.page, self.template.say("glossary"))
-            for name, text in entries:
-                self._text(name, text)
+            del page.rows[top - 1 :]
+            _draw_glossary(self.book.add(Page(tab_name(title, [page.name]), _WIDTHS)), title, entries)
