@@ -11,7 +11,7 @@ from warsheet.rules.library import shipped, shipped_names, starter
 from warsheet.rules.loading import load_rulebook
 from warsheet.sheets.combat.book import combat_book
 from warsheet.sheets.combat.template import combat_template
-from warsheet.sheets.layout import lay_out
+from warsheet.sheets.layout import PAPERS, lay_out
 from warsheet.sheets.pages import Formula
 
 TEMPLATE = combat_template()
@@ -80,13 +80,16 @@ def test_worked_examples_put_into_the_boxes_give_their_totals_and_odds(combat):
 
 
 @pytest.mark.parametrize("name", shipped_names())
-def test_each_combat_has_one_sheet_of_paper_and_opens_with_its_figures(name):
+def test_each_combat_prints_legibly_and_opens_with_its_figures(name):
     made = combat_book(list(shipped(name).combats.values()), TEMPLATE, {})
     *pages, reference = (page for page in made.book.pages if page.printed)
     values = Sheet(made.book).values
     assert (len(pages), reference.name, made.problems) == (len(shipped(name).combats), "Reference", [])
     for page, paper in product(pages, ("a4", "letter")):
-        assert len(lay_out(page, made.book.theme, paper, values).parts) == 1
+        layout = lay_out(page, made.book.theme, paper, values)
+        # Only Bayonet has so many boxes that one sheet of paper would be hard to read.
+        assert len(layout.parts) == (2 if name == "bayonet" else 1)
+        assert len(layout.parts) == 1 or sum(layout.widths) < PAPERS[paper][0]
     for page in pages:
         assert isinstance(values[page.name, *Sheet(made.book, page.name).beside("Total")], int | float)
 

@@ -26,7 +26,7 @@ from warsheet.sheets.tabs import tab_name
 from warsheet.sheets.templates import quoted
 
 # Heights of a page, in millimetres.
-_CROWDED, _TOO_LONG = 305, 380
+_CROWDED, _TOO_LONG = 305, 340
 
 
 def combat_book(
@@ -48,7 +48,7 @@ def combat_book(
         _draw(sheet, opening)
         # A PDF drops the spare rows, and so has room enough.
         if not pdf:
-            _widen_to_fit(sheet)
+            _fit_to_paper(sheet)
     if template.reference:
         draw_reference(book, reference, combats, template)
     return Made(book, ", ".join(page.name for page in book.pages if page.printed), problems)
@@ -145,10 +145,15 @@ def _draw_foot(sheet: Worksheet) -> None:
     page.line(say("live"), "note").shown = "workbook"
 
 
-def _widen_to_fit(sheet: Worksheet) -> None:
-    """A page with many boxes is shrunk to one sheet of paper; made wider first, it still fills that."""
+def _fit_to_paper(sheet: Worksheet) -> None:
+    """A page with many boxes is shrunk to one sheet of paper; made wider first, it still fills that.
+
+    One that would then be hard to read takes two sheets at full size.
+    """
     page = sheet.page
     layout = lay_out(page, sheet.book.theme, "a4", {})
     height = sum(layout.heights[number - 1] for part in layout.parts for number in part)
-    if _CROWDED < height < _TOO_LONG:
+    if height >= _TOO_LONG:
+        page.squeeze = 1
+    elif height > _CROWDED:
         page.widths = [width * height / _CROWDED * 1.06 for width in page.widths]
