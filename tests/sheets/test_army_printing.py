@@ -77,6 +77,8 @@ def test_a_note_too_long_for_one_row_prints_whole_and_reads_back(office, tmp_pat
     (path := tmp_path / "army.xlsx").write_bytes(make(roster)[0])
     printed = " ".join(pdf_pages(office.convert(path, "pdf").read_bytes()))
     assert re.findall(r"word\d+", printed) == note.split()
+    # A PDF keeps text that is clipped from view, so also see that no row is as tall as a row can be.
+    assert max(row.height or 0 for row in Sheet(path.read_bytes()).page.row_dimensions.values()) < 409
     assert [entry.notes for entry in load_roster(path, None).entries] == [note]
 
 
