@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from warsheet import InputError, LimitError, MissingError, WarsheetError, wg_explain, wg_total
+from warsheet import InputError, LimitError, MissingError, WarsheetError, wg_explain, wg_total, wg_unit
 from warsheet.rules.library import shipped
 
 
@@ -16,6 +16,7 @@ def spearmen(description):
     [
         "Heavy spearmen, supported=2, terrain penalty=1, uphill",
         "heavy spearman; SUPPORTED: 2; terrain-penalty 1; uphill;",
+        "Heavy spearmen (2 supported, uphill) terrain penalty (1)",
         "uphill ,supported = 2,terrain\u00a0penalty=+1,,HeavySpearmen",
         "Heavy spearmen\nsupported 2\nterrain penalty\nuphill=yes\ncommander=no",
         [["Heavy spearmen", "supported", 2, "terrain penalty", 1.0, "uphill", True, "commander", False]],
@@ -44,6 +45,22 @@ def test_a_minus_sign_is_not_a_hyphen():
     assert wg_total("bayonet.shoot", "crew, factor=−1, weapon 3", "GI") == 2
 
 
+def test_a_choice_may_come_before_its_word():
+    assert wg_total("bayonet.shoot", "GI", "GI, fully obscured") == 2 - 2
+
+
+def test_a_word_is_not_taken_for_its_letters():
+    with pytest.raises(InputError, match="write its letters"):
+        wg_total("aftermath", "BCS=9, thrust, format=cut", "")
+
+
+def test_a_figure_that_a_unit_lacks_is_not_zero():
+    assert wg_unit("aftermath", "WDA=2, CDA=3", "ODA") == 5
+    assert wg_unit("bayonet", "GI", "armour") == 0
+    with pytest.raises(InputError, match="as in factor=1"):
+        wg_unit("bayonet", "sniper", "factor")
+
+
 def test_national_spellings_and_other_names():
     assert wg_total("bayonet.melee", "GI, armor=2, saber, demoralized", "GI") == 2 + 2 + 2 - 1
     assert wg_total("adlg", "Pikes", "Heavy artillery") == 3
@@ -58,7 +75,9 @@ def test_national_spellings_and_other_names():
         ("Heavy spearmen, Pikemen", "both unit types"),
         ("elite", "names no unit type"),
         ("Heavy spearmen, flank", "'flank' describes the situation"),
-        ("Heavy spearmen, supported=1, supported=2", "disagree"),
+        ("Heavy spearmen, supported=1, supported=1", "given twice"),
+        ("3 Heavy spearmen", "leave the count out"),
+        ("LI", "such as 'Light infantry'"),
         ("Heavy spearmen, supported=1.5", "give a whole number"),
         ("Heavy spearmen, supported=-1", "from 0 to 9"),
         ("Heavy spearmen, supported=1,5", "'5' follows no word"),

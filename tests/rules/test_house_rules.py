@@ -35,6 +35,7 @@ def housed(combat, *rules):
         ("bayonet.melee", ("sword", 3), ("GI, sabre", "GI"), 2 + 3),
         ("bayonet.melee", ("terrain", 4), ("GI, fortification, uphill", "GI"), 2 + 4),
         ("bayonet.shoot", ("GI factor", 3), ("GI", "GI"), 3),
+        ("bayonet.shoot", ("sniper factor", 1), ("sniper, officer", "GI"), 1 + 1),
         ("bayonet.shoot", ("new: scope", 2), ("GI, scope, allot=3", "GI"), 3),
         ("aftermath", ("darkness", "−7"), ("BCS=12", "", "darkness"), 12 - 7),
         ("aftermath", ("above", "1,5"), ("BCS=12, above", ""), 13.5),
@@ -78,6 +79,7 @@ def test_printed_only_keeps_a_house_rule():
         ("adlg", [("impact", 2), ("impact", 3)], "row 3: 'impact' is given both 2 and 3"),
         ("adlg", [("note 12", 2)], "has no value to change"),
         ("adlg", [("new: elite", 2)], "already in the rulebook"),
+        ("adlg", [("2HW", "off")], "only a part of 'armour save'"),
         ("adlg", [(None, 2)], "no rule beside it"),
         ("bayonet.shoot", [("elevated", 2)], "elevated shooter"),
     ],
@@ -86,6 +88,17 @@ def test_a_faulty_house_rule(combat, rules, says):
     with pytest.raises(RulebookError) as raised:
         wg_version(housed(combat, *rules))
     assert says in str(raised.value)
+
+
+def test_notes_and_a_heading_are_passed_over_but_a_stray_value_is_not():
+    rules = [["adlg", None, None], ["Rule", "Value", "Why"], ["uphill", 3, "steep hills"]]
+    assert wg_total(rules, "Levy, uphill", "Levy") == 3
+    assert "row 4: '2' is past the second column" in wg_check([*rules, ["commander", None, 2]])
+
+
+def test_a_fraction_breaks_a_tie():
+    contest = (housed("adlg", ("uphill", 0.5)), "Levy, uphill", "Levy", "")
+    assert wg_odds(*contest, [["win", "tie", "lose"]]) == [[21 / 36, 0, 15 / 36]]
 
 
 def test_every_fault_is_listed():

@@ -60,7 +60,7 @@ def _new(
     if path.exists():
         raise FileError(f"{path} exists already; choose another name, or move that file.")
     write_whole_file(path, starter(path.stem, start).encode())
-    print(f"Wrote {path}. Open it in any text editor, then run: warsheet rules check {path}")
+    print(f'Wrote {path}. Open it in any text editor, then run: warsheet rules check "{path}"')
 
 
 def _check(rules: Rules) -> None:

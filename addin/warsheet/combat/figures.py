@@ -11,7 +11,7 @@ from warsheet.rules.totals import meet
 
 
 def unit_figure(book: Rulebook, unit: Description, typed: str) -> Number | str:
-    """Any of `book.fields`. A word that the unit lacks is 0."""
+    """Any of `book.fields`. A word that the unit lacks is 0, unless 0 would be a value of it."""
     field = book.fields.need(typed, f"a figure of a unit in {book.name}")
     vocabulary = book.vocabulary
     spend(20 + len(book.rules), "So long a list of units", "use fewer")
@@ -34,6 +34,9 @@ def unit_figure(book: Rulebook, unit: Description, typed: str) -> Number | str:
         return unit.unit.name if unit.unit else ""
     if field == "abilities":
         return ", ".join(spelt(*word) for word in words.items())
-    if field in vocabulary.words or any(figure.id == field for figure in book.file.figure):
+    word = vocabulary.words.get(field)
+    if word and word.kind == "number" and word.zero_counts:
+        raise InputError(f"{quote(unit)} has no {field}; give it one, as in {field}={max(word.least, 1):g}.")
+    if word or any(figure.id == field for figure in book.file.figure):
         return 0
     raise InputError(f"{quote(unit)} has no {field}; ask for another figure.")

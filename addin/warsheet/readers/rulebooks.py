@@ -14,6 +14,8 @@ _BYTES_PER_CHARACTER = 4
 
 def rulebook_from(typed: str) -> Rulebook:
     path = Path(typed)
+    if not path.is_file() and Path(f"{typed}.toml").is_file():
+        path = Path(f"{typed}.toml")
     if squash(typed) in shipped_names() or not (path.suffix.lower() == ".toml" or path.is_file()):
         return shipped(typed)
-    return load_rulebook(read_text(path, MAX_RULEBOOK * _BYTES_PER_CHARACTER), typed)
+    return load_rulebook(read_text(path, MAX_RULEBOOK * _BYTES_PER_CHARACTER), str(path))

@@ -19,7 +19,9 @@ Rows = tuple[tuple[str, ...], ...]
 
 _SETTINGS = "|".join(field.name for field in fields(schema.File))
 _TEXT_START = re.compile(rf"\s*(?:#|\[|(?:{_SETTINGS})\s*=)")
-_IN_ONE_CELL = re.compile(r"(.*)[=:]\s*([+−–-]?\s*[\d.,]+|off)\s*", re.IGNORECASE)
+_VALUE = re.compile(r"\s*([+−–-]?\s*[.,]?\d[\d.,]*|off)\s*", re.IGNORECASE)
+_IN_ONE_CELL = re.compile(rf"(.*)[=:]{_VALUE.pattern}", re.IGNORECASE)
+_HEADING = re.compile(r"(?:(?:house)?rules?|name|id),(?:(?:new)?value|change|setting)?")
 
 
 class Rules(NamedTuple):
@@ -96,12 +98,19 @@ def _split(rows: Rows, first: int) -> tuple[str, list[HouseRule]]:
     house_rules = []
     in_text = False
     for number, (name, *rest) in enumerate(rows[first:], first + 1):
-        # A third column is free for the player's notes.
         value = rest[0] if rest else ""
         in_text = in_text or bool(_TEXT_START.match(name))
         is_text = in_text and not (name.strip() and value.strip() and not re.search(r'[=#"\[\]]', name))
         lines.append(" ".join((name, *rest)).rstrip() if is_text else "")
-        if not is_text and (name.strip() or value.strip()):
+        # Further columns are free for the player's notes, but a value there would be lost.
+        stray = next((cell for cell in rest[1:] if _VALUE.fullmatch(cell)), None)
+        if stray and not is_text:
+            raise InputError(
+                f"house rules, row {number}: {quote(stray)} is past the second column;"
+                " give each rule a row, with its value straight beside it."
+            )
+        is_heading = not house_rules and _HEADING.fullmatch(squash(f"{name},{value}"))
+        if not is_text and not is_heading and (name.strip() or value.strip()):
             together = None if value.strip() else _IN_ONE_CELL.fullmatch(name)
             house_rules.append(HouseRule(number, *(together.groups() if together else (name, value))))
     text = "\n".join(lines)

@@ -15,6 +15,7 @@ from warsheet.rules.vocabulary import Setting, Unit, Vocabulary, exact
 
 _BETWEEN = re.compile(r"[,;\n\r，；、]")
 _NAMED = re.compile(r"([^=:]*)[=:](.*)", re.DOTALL)
+_BRACKETS = re.compile(r"[()\[\]]")
 _LAST_NUMBER = re.compile(r"(?:[+-] ?)?(?<![\d.])[\d.]+ ?%?$")
 
 
@@ -71,7 +72,7 @@ def _read_items(vocabulary: Vocabulary, rows: tuple[tuple[str, ...], ...]) -> li
         return [item for words, mark in rows for item in _checklist_items(vocabulary, words, mark)]
     items: list[_Item] = []
     for cell in (cell for row in rows for cell in row if cell):
-        for piece in [tidy(cell)] if _is_mark(cell) else _pieces(cell):
+        for piece in [tidy(cell)] if _is_mark(cell) else _pieces(vocabulary, cell):
             awaited = items and items[-1].value is None and _is_value_of(vocabulary, items[-1].name, piece)
             if awaited or (items and _is_mark(cell)):
                 items[-1] = _marked(items[-1], piece)
@@ -87,8 +88,11 @@ def _read_items(vocabulary: Vocabulary, rows: tuple[tuple[str, ...], ...]) -> li
     return items
 
 
-def _pieces(text: str) -> Iterator[str]:
-    return filter(None, map(tidy, _BETWEEN.split(text)))
+def _pieces(vocabulary: Vocabulary, text: str) -> Iterator[str]:
+    """Brackets part words as commas do, unless they are part of a name."""
+    for piece in _BETWEEN.split(text):
+        whole = not _BRACKETS.search(piece) or vocabulary.glossary.find(re.split("[=:]", piece)[0])
+        yield from filter(None, map(tidy, [piece] if whole else _BRACKETS.split(piece)))
 
 
 def _is_mark(cell: Cell) -> bool:
@@ -111,7 +115,7 @@ def _is_checklist_row(vocabulary: Vocabulary, words: str, mark: str) -> bool:
 
 
 def _checklist_items(vocabulary: Vocabulary, words: str, mark: str) -> list[_Item]:
-    items = [_item(vocabulary, piece) for piece in _pieces(words)]
+    items = [_item(vocabulary, piece) for piece in _pieces(vocabulary, words)]
     if is_blank(mark) or _says_no(mark):
         return []
     if not items:
@@ -146,13 +150,23 @@ def _item(vocabulary: Vocabulary, text: str) -> _Item:
             typed = text
     if name := find(typed):
         return _Item(name, value)
+    # As it is spoken: "3 armies", "partly obscured".
+    value, _, after = text.partition(" ")
+    if (name := find(after)) in vocabulary.units and _is_mark(value):
+        raise InputError(f"{quote(text)} has a count, but a description is of one unit; leave the count out.")
+    word = vocabulary.words.get(name or "")
+    if name and word and word.kind in ("number", "choice") and _is_value_of(vocabulary, name, value):
+        return _Item(name, value)
     raise InputError(
         f"{quote(typed or text)} is not a word of {vocabulary.game}; {_remedy(vocabulary, typed)}"
     )
 
 
 def _remedy(vocabulary: Vocabulary, typed: str) -> str:
-    """The nearest word; or the commas, if the text is known words run together."""
+    """The nearest word; or a unit of that kind; or the commas, if the text is known words run together."""
+    for unit in vocabulary.units.values():
+        if name_key(typed) in map(name_key, unit.traits):
+            return f"that is a kind of unit, so name one of them, such as {quote(unit.name)}."
     names, rest = [], typed.split()[:12]
     while rest:
         starts = ((size, vocabulary.glossary.find(" ".join(rest[:size]))) for size in range(len(rest), 0, -1))
@@ -182,6 +196,8 @@ def _gather(vocabulary: Vocabulary, items: list[_Item], situation: bool) -> Desc
             unit = vocabulary.units[name]
         elif isinstance(setting, tuple) and isinstance(earlier := typed.get(name, ()), tuple):
             typed[name] = earlier + setting
+        elif name in typed and vocabulary.words[name].kind == "number":
+            raise InputError(f"{quote(name)} is given twice; give it once, with the whole number.")
         elif typed.setdefault(name, setting) != setting:
             raise InputError(f"{spelt(name, typed[name])} and {spelt(name, setting)} disagree; keep one.")
     description = Description(unit, tuple(typed.items()))
@@ -208,9 +224,11 @@ def _setting(name: str, word: schema.Word, value: str | None) -> Setting | None:
         if parse_number(value) == 0:
             return None
         letters = re.sub(r"[ /+&-]", "", value or "").upper()
-        if word.kind == "letters" and letters.isalpha() and (len(letters) == 1 or not bare):
+        # Three letters running are a word, which might hold the wanted letter by chance.
+        spelt_out = letters.isalpha() and not re.search(r"\w{3}", value or "")
+        if word.kind == "letters" and spelt_out and (len(letters) == 1 or not bare):
             return letters
-        wanted = listing([f"{name}={choice}" for choice in word.choices]) or f"{name}= and its letters"
+        wanted = listing([f"{name}={choice}" for choice in word.choices]) or f"its letters, as in {name}=A/B"
         raise InputError(
             f"{quote(name)} {'needs more' if bare else f'cannot be {quote(value)}'}; write {wanted}."
         )

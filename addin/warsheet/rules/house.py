@@ -75,7 +75,7 @@ class _Overlay:
         elif figure := self._figure(name):
             if value:
                 self._note(figure, name, value)
-                self._set_figure(*figure, _number(name, value))
+                self._set_figure(*figure, _number(name, value, or_off=False))
         else:
             rule = self._rule(name)
             # A blank or a tick leaves the rule as printed, so that a sheet can list every rule.
@@ -112,6 +112,8 @@ class _Overlay:
         named = [rule for rule in named if rule.section != "cancel"] or named
         if len(named) == 1:
             return named[0]
+        if not named and (part_of := [quote(rule.id) for rule in self._rules if word in rule.names]):
+            raise InputError(f"{quote(word)} is only a part of {listing(part_of, 'and')}; name that rule.")
         if not named:
             raise InputError(f"no rule rests on {quote(word)}; to give it a value, write 'new: {word}'.")
         raise InputError(f"{quote(name)} is in several rules; name {listing([quote(r.id) for r in named])}.")
@@ -120,7 +122,13 @@ class _Overlay:
     def _figures(self) -> dict[str, tuple[str, str]]:
         """Each unit's numbers, and each word's surcharges, by the two names in either order."""
         vocabulary = self._book.vocabulary
-        owners = [(unit.name, unit.spec.also, unit.spec.figures) for unit in vocabulary.units.values()]
+        # A figure that players may type can also be given to a type that the chart leaves without it.
+        typed: dict[str, schema.Value] = {
+            name: 0 for unit in vocabulary.units.values() for name in unit.figures if name in vocabulary.words
+        }
+        owners = [
+            (unit.name, unit.spec.also, typed | unit.spec.figures) for unit in vocabulary.units.values()
+        ]
         owners += [(name, word.also, dict(word.adds)) for name, word in vocabulary.words.items()]
         return {
             name_key(spelling): (owner, figure)
@@ -197,8 +205,9 @@ def _closes(rule: Rule[Any]) -> bool:
     return not rule.spec.group and (rule.spec.set is not None or "subtotal" in rule.names)
 
 
-def _number(name: str, value: str) -> float:
+def _number(name: str, value: str, or_off: bool = True) -> float:
     number = parse_number(value)
     if number is None or not -_LARGEST <= number <= _LARGEST:
-        raise InputError(f"{quote(name)} is given {quote(value)}; give a number up to {_LARGEST:,}, or off.")
+        remedy = f"give a number up to {_LARGEST:,}{', or off' * or_off}"
+        raise InputError(f"{quote(name)} is given {quote(value)}; {remedy}.")
     return plain(number)

@@ -109,8 +109,10 @@ class Rulebook:
         figures = [name for unit in vocabulary.units.values() for name in unit.figures]
         for name in [*dict.fromkeys(figures), *(figure.id for figure in self.file.figure), *UNIT_FIELDS]:
             fields.add(name, name)
-        for name, word in self.file.words.items():
-            for spelling in (name, *word.also):
+        figures_then_words = [(figure.id, figure.also) for figure in self.file.figure]
+        figures_then_words += [(name, word.also) for name, word in self.file.words.items()]
+        for name, also in figures_then_words:
+            for spelling in (name, *also):
                 fields.add(spelling, name)
         return fields
 

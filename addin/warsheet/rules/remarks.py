@@ -80,7 +80,7 @@ def _remark(combat: Combat, word: str, me: Account, foe: Account) -> Remark:
     endings = {name for ending in combat.endings for name in ending.names}
     if word in book.behind(endings | {combat.track, combat.pool, combat.targets}):
         return Fate.ELSEWHERE, phrase(spec.help) or "it bears on the outcome", None
-    misses: list[tuple[int, str, Rule[Any]]] = []
+    misses: list[tuple[tuple[int, bool], str, Rule[Any]]] = []
     for rule in combat.rules("line", "group", "cancel", "die", "no_dice", "let", "refuse"):
         for owner, other in ((me, foe), (foe, me)):
             failing = _failing(rule, owner, other)
@@ -93,7 +93,8 @@ def _remark(combat: Combat, word: str, me: Account, foe: Account) -> Remark:
                     rule,
                 )
             if rule.section != "refuse" and uses(rule, owner):
-                misses.append((len(failing), _why_not(combat, rule, failing, owner is me), rule))
+                distance = (len(failing), owner is foe)
+                misses.append((distance, _why_not(combat, rule, failing, owner is me), rule))
     if spec.brings:
         return Fate.ELSEWHERE, f"brings {listing(spec.brings, 'and')}", None
     if not misses:

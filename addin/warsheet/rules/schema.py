@@ -69,6 +69,7 @@ class Rule:
 @dataclass(frozen=True, kw_only=True)
 class Figure(Rule):
     value: Value
+    also: Names = NONE
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -65,7 +65,8 @@ def fighter(combat: Combat, description: Description, situation: Description, ro
     if description.unit and description.unit.leader:
         raise InputError(f"{role}: {quote(description.unit.name)} leads and does not fight; name a unit.")
     if units and not description.unit and not combat.spec.unit_optional:
-        raise InputError(f"{role} names no unit type; add one, such as {quote(next(iter(units)))}.")
+        example = quote(next(iter(units)))
+        raise InputError(f"{role} names no unit type; add one, such as {example} (in a checklist, tick it).")
     spend(side_steps(combat, description), *_JOB)
     return side_of(combat, description, situation, role)
 
