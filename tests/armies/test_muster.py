@@ -46,3 +46,33 @@ def test_an_unknown_row_is_an_error_not_a_short_total():
 def test_points_that_may_be_for_whole_rows_are_not_multiplied():
     with pytest.raises(WarsheetError, match="head their column Total"):
         wg_army("adlg", [["Qty", "Unit", "Points"], [2, "Pikemen", 22], [None, "Total", 22]], "points")
+
+
+@pytest.mark.parametrize(
+    ("roster", "points"),
+    [
+        ([["Bases", "Unit"], [2, "Pikemen"], [3, "Levy"]], 31),
+        ([["Unit"], ["2 Pikemen"], ["3 Levy (elite)"]], 37),
+        ([["Qty", "Unit", "Cost (pts)"], [2, "Pikemen", 10]], 20),
+        ([["Row", "Unit"], [1, "Pikemen"], [2, "Levy"]], 14),
+        ([["Qty", "Unit", "Name"], [1, "Light infantry", "Slings"]], 4),
+    ],
+)
+def test_other_ways_to_list_an_army(roster, points):
+    assert wg_army("adlg", roster, "points") == points
+
+
+@pytest.mark.parametrize(
+    ("roster", "says"),
+    [
+        ([["Qyt", "Unit"], [2, "Pikemen"], [3, "Levy"]], "row 2: '2' under 'Qyt' is not counted"),
+        ([["Unit", "Bases", "Points"], ["Pikemen", 4, 44]], "'4' under 'Bases' is not counted"),
+        ([[None, "Unit"], [1, "Pikemen"], [3, "Levy"]], "row 3: '3' under no heading is not counted"),
+        ([["Unit", "Protection"], ["Levy", "armour"], ["Levy", "armuor"]], "row 3: 'armuor' is not a word"),
+        ([["Unit", "Kit"], ["Levy", "armour"], ["Levy", "rags"], ["Levy", "hats"]], "'armour' under 'Kit'"),
+        ([["Qty", "Unit", "Name"], [2, "Pikemen", "elite"]], "'elite' under 'Name' is not counted"),
+    ],
+)
+def test_what_may_have_been_meant_to_count_is_never_left_out_silently(roster, says):
+    with pytest.raises(WarsheetError, match=says):
+        wg_army("adlg", roster, "points")

@@ -66,3 +66,18 @@ def test_a_report_fits_in_a_cell():
     report = wg_check([["Hill", 1], *[["Wall", "two"]] * 2000])
     assert len(report) < 32_767
     assert report.endswith(" more.")
+
+
+@pytest.mark.parametrize(
+    ("headings", "sound"),
+    [
+        (["<50%", "50-99%", "150%+"], False),
+        (["<50%", "50-99%", "100%+"], True),
+        (["1-2", "3-4", "7-8"], False),
+        (["1-2", "3-4", "5-8"], True),
+        ([0, 2, 5], True),
+    ],
+)
+def test_a_gap_after_a_heading_that_is_a_range(headings, sound):
+    found = wg_check([["d6", *headings], ["1-6", "a", "b", "c"]])
+    assert found == "OK" if sound else "leave a gap" in found

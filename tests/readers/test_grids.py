@@ -68,3 +68,11 @@ def test_a_stray_cell_in_the_far_corner_is_refused(tmp_path):
 def test_a_file_with_no_grid_says_why(data, reason):
     with pytest.raises(FileError, match=reason):
         grids_of(data, "list")
+
+
+def test_a_percentage_cell_is_read_as_it_is_shown(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append([2, 0.07, 2])
+    book.active["A1"].number_format = book.active["B1"].number_format = "0%"
+    book.save(tmp_path / "table.xlsx")
+    assert list(read_grids(tmp_path / "table.xlsx")[0].cells[0]) == ["200%", "7%", 2]

@@ -64,6 +64,16 @@ def test_a_changed_type_count_or_ability_changes_the_points(romans):
     assert "Elephant\nEl" in after.text.partition("Quick reference")[2]
 
 
+def test_plurals_and_american_spellings_need_no_add_in(romans):
+    after = romans.changed({("Limitanei", "Unit"): "heavy knights", ("Ballistarii", "Abilities"): "armor"})
+    assert after.tile("Points") == 200 + 2 * (12 - 7) + 2
+
+
+@pytest.mark.parametrize("count", [-1, 1.5])
+def test_a_pasted_count_that_cannot_be_is_not_priced(romans, count):
+    assert romans.changed({("Limitanei", "Qty"): count}).row("Limitanei", "Points") == ["?"]
+
+
 def test_sums_reach_past_the_units_so_that_an_inserted_row_counts(romans):
     page = openpyxl.load_workbook(io.BytesIO(romans.data))["Army"]
 

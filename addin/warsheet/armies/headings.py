@@ -8,7 +8,7 @@ from typing import Protocol
 
 from warsheet.core.cells import Cell, Grid, is_blank, show
 from warsheet.core.numbers import parse_number
-from warsheet.core.words import name_key, one_line, tidy
+from warsheet.core.words import name_key, one_line, squash, tidy
 
 # Heads the hidden column in which an army sheet tells its own rows apart.
 MARK = "warsheet row"
@@ -30,6 +30,8 @@ _NAMES = {
     "notes": "notes, comments, remarks",
     "mark": MARK,
 }
+_IN_POINTS = re.compile(r"(?<=\w) ?(?:\((?:in )?(?:points|pts|ap)\.?\)|in (?:points|pts))$", re.IGNORECASE)
+_PIECES = ("bases", "elements", "stands", "counters")
 _ROWS_ABOVE = 40
 _SAMPLE = 50
 
@@ -49,7 +51,7 @@ class Vocabulary(Protocol):
 
 
 def _key(heading: Cell) -> str:
-    text = tidy(show(heading)[:60]).replace("/", " per ")
+    text = _IN_POINTS.sub("", tidy(show(heading)[:60])).replace("/", " per ")
     return name_key(re.sub(r"[().:*]", " ", text))
 
 
@@ -65,13 +67,14 @@ class Headings:
     """`row` counts from 0, and is -1 for a bare list of descriptions.
 
     `words` are the columns that add to the description: each a column, and the word that its numbers or ticks
-    belong to. `extras` are the other headed columns.
+    belong to. `extras` are the other headed columns. `like_counts` is one that may be the missing counts.
     """
 
     row: int
     columns: dict[str, int] = field(default_factory=dict)
     words: list[tuple[int, str]] = field(default_factory=list)
     extras: list[tuple[int, str]] = field(default_factory=list)
+    like_counts: int | None = None
 
     @property
     def width(self) -> int:
@@ -113,6 +116,10 @@ def _assign(grid: Grid, row: int, vocabulary: Vocabulary | None) -> Headings | N
         claims["name"] = [at for at in claims["unit"][1:] if not _holds_words(samples[at], vocabulary)]
     if not claims["unit"]:
         return None
+    if vocabulary and not (claims["qty"] or claims["points"]):
+        # Beside points, these may as well be the size of one unit.
+        pieces = (at for at, cell in enumerate(grid[row]) if squash(show(cell)) in _PIECES)
+        claims["qty"] = [at for at in pieces if not vocabulary.is_word(keys[at])]
     abilities = claims.pop("abilities")
     headings = Headings(row, {purpose: columns[0] for purpose, columns in claims.items() if columns})
     for at, cell in enumerate(grid[row]):
@@ -130,7 +137,17 @@ def _assign(grid: Grid, row: int, vocabulary: Vocabulary | None) -> Headings | N
         names = samples[headings.columns["unit"]]
         if not vocabulary.has_types and not any(vocabulary.knows(show(cell)) for cell in names):
             headings.columns["name"] = headings.columns.pop("unit")
+    if vocabulary and "qty" not in headings.columns:
+        used = {*headings.columns.values(), *(at for at, _ in headings.words)}
+        unused = (at for at in range(headings.width) if at not in used)
+        headings.like_counts = next((at for at in unused if _may_be_counts(_sample(grid, row, at))), None)
     return headings
+
+
+def _may_be_counts(cells: Sequence[Cell]) -> bool:
+    numbers = [parse_number(cell) for cell in cells]
+    numbered = numbers == list(range(1, len(numbers) + 1))
+    return not numbered and all(isinstance(number, int) and 0 <= number < 100 for number in numbers)
 
 
 def _sample(grid: Grid, row: int, column: int) -> list[Cell]:
@@ -138,7 +155,7 @@ def _sample(grid: Grid, row: int, column: int) -> list[Cell]:
 
 
 def _holds_words(cells: Sequence[Cell], vocabulary: Vocabulary | None) -> bool:
-    """Most of the column is in the rulebook's words, so one misspelt cell is flagged, not passed over."""
-    if not vocabulary:
+    """Half the column is in the rulebook's words, so one misspelt cell is flagged, not passed over."""
+    if not vocabulary or not cells:
         return False
-    return 2 * sum(vocabulary.is_word(re.split("[,;=]", show(cell))[0]) for cell in cells) > len(cells)
+    return 2 * sum(vocabulary.is_word(re.split("[,;=]", show(cell))[0]) for cell in cells) >= len(cells)

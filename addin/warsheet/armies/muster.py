@@ -9,10 +9,11 @@ from warsheet.armies.roster import Entry, Roster
 from warsheet.core.errors import InputError
 from warsheet.core.numbers import Number, written
 from warsheet.core.words import name_key, quote, suggest
-from warsheet.rules.descriptions import Description
+from warsheet.rules.descriptions import Description, carried
 from warsheet.rules.vocabulary import exact
 
 _MOST_SUGGESTED = 200
+_NAME = "Name"
 
 
 @dataclass
@@ -127,14 +128,21 @@ def _listed(entry: Entry, game: Game | None, figures: Sequence[str]) -> Listed:
 
 
 def _find_strays(rows: Sequence[Listed], game: Game) -> None:
-    """A leader in a column of its own would otherwise go unpaid for."""
+    """A leader or a word in a column that is not read would otherwise go unpaid for."""
+    vocabulary = game.vocabulary
     for row in rows:
-        for heading, text in row.entry.extras.items():
-            unit = game.vocabulary.units.get(game.vocabulary.glossary.find(text[:60]) or "")
-            if unit and unit.leader:
-                row.warning = (
-                    f"{quote(text)} under {quote(heading)} is not counted; give it a row of its own."
-                )
+        entry = row.entry
+        has = carried(vocabulary, row.description) if row.description else {}
+        for heading, text in (*entry.extras.items(), (_NAME, entry.name)):
+            name = vocabulary.glossary.find(text[:60]) or ""
+            unit, word = vocabulary.units.get(name), game.words.get(name)
+            stray = f"{quote(text)} under {quote(heading)} is not counted"
+            if unit and unit.leader and heading != _NAME:
+                entry.uncounted = f"{stray}; give it a row of its own."
+            # Units are often named for their weapons, so a name is suspect only if it would cost points.
+            elif word and row.description and name not in has and (word.adds or heading != _NAME):
+                entry.uncounted = f"{stray}; add it to the unit's description, or reword it."
+        row.warning = entry.uncounted or row.warning
 
 
 def _names(row: Listed) -> Iterator[str]:

@@ -25,6 +25,7 @@ _TOTAL = re.compile(
 )
 _COUNT = re.compile(r"(?:x ?)?(\d{1,15})(?: ?x| units?)?", re.IGNORECASE | re.ASCII)
 _COUNT_IN_TEXT = re.compile(r"^(\d{1,15}) ?[x×] |,? [x×] ?(\d{1,15})$", re.IGNORECASE | re.ASCII)
+_BARE_COUNT = re.compile(r"(\d{1,15}) (.+)", re.ASCII)
 _ATTACHED = re.compile(r"\(attached to:? ([^()]+)\)|(?:^|[,;] ?| )attached to[:= ]+([^,;]+)", re.IGNORECASE)
 _POINTS_WORD = re.compile(r" ?(points?|pts?|ap)\.?$", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
@@ -45,6 +46,8 @@ class Entry:
     notes: str = ""
     extras: dict[str, str] = field(default_factory=dict)
     fault: str = ""
+    # Something in the row that was left out, but may have been meant to count.
+    uncounted: str = ""
 
 
 @dataclass
@@ -176,6 +179,13 @@ class _Reader:
         if found := _ATTACHED.search(entry.unit):
             entry.attached = (found[1] or found[2]).strip()
             entry.unit = (entry.unit[: found.start()] + entry.unit[found.end() :]).strip(" ,;")
+        at = self.headings.like_counts
+        if at is not None and parse_number(row[at]) not in (None, 1):
+            heading = one_line(self.grid[self.headings.row][at])
+            entry.uncounted = (
+                f"{quote(one_line(row[at]))} under {quote(heading) if heading else 'no heading'} is not"
+                " counted; head that column Qty or Points, or add a Qty column if it is neither."
+            )
         try:
             self._check_cells(row)
             self._read_count(entry, self._cell(row, "qty"))
@@ -222,6 +232,12 @@ class _Reader:
         if found := _COUNT_IN_TEXT.search(entry.unit):
             counts.add(int(found[1] or found[2]))
             entry.unit = entry.unit[: found.start()] + entry.unit[found.end() :]
+        elif self.vocabulary and (found := _BARE_COUNT.fullmatch(entry.unit)):
+            # A number before a type is a count, but before a word it is that word's.
+            knows = self.vocabulary.knows
+            if not knows(entry.unit) and knows(found[2]):
+                counts.add(int(found[1]))
+                entry.unit = found[2]
         if text := tidy(show(cell)):
             typed = _COUNT.fullmatch(text)
             count = int(typed[1]) if typed else None if _THOUSANDS.fullmatch(text) else parse_number(cell)

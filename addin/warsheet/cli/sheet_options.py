@@ -11,7 +11,8 @@ from warsheet.cli.console import ATTENTION, complain
 _MOST_SHOWN = 20
 
 Out = Annotated[
-    Path | None, typer.Option("-o", "--out", metavar="OUT", help="The file to write: .xlsx, .xlsm or .pdf.")
+    Path | None,
+    typer.Option("-o", "--output", metavar="OUT", help="The file to write: .xlsx, .xlsm or .pdf."),
 ]
 Host = Annotated[
     str | None,

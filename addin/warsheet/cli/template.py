@@ -18,7 +18,7 @@ warsheet army my-list.csv --rules adlg --template club.toml"""
 def template(
     kind: Annotated[str, typer.Argument(metavar="KIND", help="The kind of sheet, such as army.")],
     out: Annotated[
-        Path | None, typer.Option("-o", "--out", metavar="FILE", help="Default: KIND-template.toml.")
+        Path | None, typer.Option("-o", "--output", metavar="FILE", help="Default: KIND-template.toml.")
     ] = None,
 ) -> None:
     """Write a copy of a sheet's template, to change its layout, wording or colours."""

@@ -54,6 +54,16 @@ def name_key(text: str) -> str:
     return key
 
 
+def spellings(name: str) -> list[str]:
+    """The usual ways to type a name, for look-ups that cannot call `name_key`. Each has the name's key."""
+    american = name.casefold()
+    for british, other in _SPELLINGS:
+        american = american.replace(british, other)
+    forms: tuple[str, ...] = (name, name.replace("-", ""), american)
+    forms += tuple(each for form in forms for each in (_singular(form), f"{form}s", f"{form[:-1]}ies"))
+    return list({form.casefold(): form for form in forms if name_key(form) == name_key(name)}.values())
+
+
 def read_tick(cell: Cell) -> bool | None:
     """True for TRUE, x or yes; False for FALSE or no; None for anything else, numbers too."""
     if isinstance(cell, bool):

@@ -59,8 +59,8 @@ def wg_army(
     army = muster(read_roster(grid, "roster", game), game, [*game.shown, *summed])
     if asked == "check":
         return " ".join(army.problems()[:_MOST_PROBLEMS]) or "OK"
-    if faulty := next((row for row in army.rows if row.fault), None):
-        raise InputError(army.problem(faulty, faulty.fault))
+    if faulty := next((row for row in army.rows if row.fault or row.entry.uncounted), None):
+        raise InputError(army.problem(faulty, faulty.fault or faulty.entry.uncounted))
     if asked == POINTS and army.ambiguous:
         raise InputError(f"roster: {army.mismatch()}")
     if group:

@@ -7,19 +7,25 @@ from pathlib import Path
 from warsheet.armies.headings import Vocabulary, find_headings
 from warsheet.armies.roster import Entry, Roster, read_roster
 from warsheet.core.cells import Grid
-from warsheet.core.errors import InputError
+from warsheet.core.errors import FileError, InputError
 from warsheet.core.files import read_whole_file
 from warsheet.core.numbers import simplest
 from warsheet.readers.battlescribe import ScribedRoster, read_battlescribe, roster_xml
 from warsheet.readers.grids import grids_of
 from warsheet.readers.sheet import Sheet
 
+_NOT_TEXT = (".xlsx", ".xlsm", ".ros", ".rosz")
+
 
 def load_roster(path: Path, vocabulary: Vocabulary | None) -> Roster | ScribedRoster:
     data, name = read_whole_file(path), str(path)
     if xml := roster_xml(data, name):
         return read_battlescribe(xml, name)
-    sheet = _roster_sheet(grids_of(data, name), vocabulary)
+    sheets = grids_of(data, name)
+    is_text = sheets[0].place == name
+    if is_text and path.suffix.lower() in _NOT_TEXT and not find_headings(sheets[0].cells, vocabulary):
+        raise FileError(f"{name} is damaged, or is not the kind of file its name says; save it again.")
+    sheet = _roster_sheet(sheets, vocabulary)
     roster = read_roster(_typed_cells(sheet, vocabulary), sheet.place, vocabulary)
     if not roster.entries:
         raise InputError(f"{sheet.place} lists no units; add some below its heading row.")

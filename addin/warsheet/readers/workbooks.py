@@ -15,6 +15,7 @@ from warsheet.xlsx.package import Package
 
 # Excel saves a control character, such as the return in pasted text, as _x000D_, and openpyxl leaves it so.
 _ESCAPED = re.compile("_x(00[01][0-9A-F]|005F)_")
+_PERCENT = re.compile(r"[0#] ?%")
 
 
 def workbook_sheets(data: bytes, name: str) -> list[Sheet]:
@@ -69,4 +70,7 @@ def _value(cell: Any, formula: bool) -> Cell:
         return UNCALCULATED
     if isinstance(cell.value, str):
         return _ESCAPED.sub(lambda found: chr(int(found[1], 16)), cell.value)
+    if type(cell.value) in (int, float) and _PERCENT.search(cell.number_format):
+        # As the player sees it: a heading of 200% is not a difference of 2.
+        return f"{cell.value * 100:.12g}%"
     return to_cell(cell.value)

@@ -18,7 +18,7 @@ from typing import Any
 from warsheet.core.errors import FileError, WarsheetError
 from warsheet.core.files import read_whole_file, write_whole_file
 from warsheet.core.words import quote
-from warsheet.recalc.jobs import Job
+from warsheet.recalc.jobs import SUFFIXES, Job
 from warsheet.recalc.report import Finding, Status, report_lines
 
 _EXAMPLES = 10
@@ -69,6 +69,8 @@ def process(job: Job, reporting: bool) -> Outcome:
         return Outcome(job, None, done.formulas, done.counts, examples[:_EXAMPLES], report)
     except WarsheetError as error:
         message = str(error)
+        if job.source.suffix.lower() not in SUFFIXES and job.source.is_file():
+            message += " Only .xlsx and .xlsm workbooks can be recalculated."
     except MemoryError:
         message = f"{job.source} needs more memory than there is; split it, or lower --jobs."
     except Exception as error:

@@ -95,7 +95,7 @@ def _read(rows: Rows) -> Rules:
 def _split(rows: Rows, first: int) -> tuple[str, list[HouseRule]]:
     """Other rows become empty lines of the text, so that a fault's line is its row in the range."""
     lines = [""] * first
-    house_rules = []
+    house_rules: list[HouseRule] = []
     in_text = False
     for number, (name, *rest) in enumerate(rows[first:], first + 1):
         value = rest[0] if rest else ""

@@ -76,6 +76,7 @@ def _read(asked: tuple[Grid, Options]) -> Table:
     faults += slips.results_alike(results)
     if not layout.listed:
         faults += slips.headings_out_of_order(ladder for ladder, _ in heads)
+        faults += slips.gaps_between_headings(ladder for ladder, _ in heads)
         faults += slips.rolls_without_a_row(rows, dice, roll) if roll else ()
     return Table(
         grid=_tidy_copy(layout, dice),

@@ -1,6 +1,8 @@
 """What does not stop a look-up, but is more often a slip than meant. WG_CHECK reports it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import pairwise
 
 from warsheet.core.cells import Cell, show
 from warsheet.core.words import quote
@@ -15,6 +17,17 @@ def headings_out_of_order(ladders: Iterable[Ladder]) -> Iterator[str]:
         if not ladder.in_order:
             _, row, column = ladder.headings[0].spot
             yield f"The headings from row {row}, column {column} are out of order; look for a mistyped one."
+
+
+def gaps_between_headings(ladders: Iterable[Ladder]) -> Iterator[str]:
+    """Odds and single numbers round down by design, but a range says where it ends."""
+    for ladder in ladders:
+        step = Fraction(1, 100) if ladder.kind == "percent" else 1
+        for low, high in pairwise(sorted(ladder.headings, key=lambda heading: heading.bounds.first)):
+            is_next = "<" in high.bounds.sign or high.bounds.first - low.bounds.second <= step
+            if low.bounds.sign == "to" and not is_next:
+                pair = f"{quote(show(low.printed))} and {quote(show(high.printed))}"
+                yield f"The headings {pair} leave a gap, which is rounded to one of them; widen one."
 
 
 def results_alike(results: Iterable[Cell]) -> Iterator[str]:

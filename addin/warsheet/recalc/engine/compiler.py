@@ -164,7 +164,10 @@ class Compiler:
         if found := self._name(sheet, rest) or references.table_reader(sheet.book, rest):
             return found
         if find_standard(key) or not re.fullmatch(r"[^\W\d]\w*([.\\]\w+)*", rest):
-            raise Unverified(f"It uses {quote(text)} in a way that warsheet does not follow.")
+            raise Unverified(
+                f"It uses {quote(text)} in a way that warsheet does not follow;"
+                " if it is text, put straight double quotes round it."
+            )
         raise Fault(
             "#NAME?", f"{quote(text)} is not a name in this workbook; text needs double quotes round it."
         )

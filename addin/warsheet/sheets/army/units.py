@@ -266,7 +266,9 @@ class UnitList:
             yield from self.working.formulas(row)
         valid = row("valid") if self.working else f'IF({row("unit")}&{row("name")}="",0,1)'
         qty, count = row("qty"), row("count")
-        yield "count", f'IF({qty}="",1,IF(ISNUMBER({qty}),{qty},"{UNKNOWN}"))'
+        # A pasted count passes the cell's validation by.
+        whole = f'IF({qty}=INT(ABS({qty})),{qty},"{UNKNOWN}")'
+        yield "count", f'IF({qty}="",1,IF(ISNUMBER({qty}),{whole},"{UNKNOWN}"))'
         yield "good", f"IF(ISNUMBER({count}),{valid},0)"
         yield "all units", f"IF({row('good')}=1,{count}{'*' + row('troop') if self.working else ''},0)"
         if self.priced:

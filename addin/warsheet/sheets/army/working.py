@@ -16,6 +16,7 @@ from warsheet.armies.tariff import UNKNOWN, Tariff, roster_words, tariffs
 from warsheet.core.errors import InputError
 from warsheet.core.limits import MAX_DESCRIPTION
 from warsheet.core.numbers import plain
+from warsheet.core.words import spellings
 from warsheet.sheets.army.columns import input_words
 from warsheet.sheets.army.typed import TypedCells, typed_cells
 from warsheet.sheets.pages import Area, Book, Value
@@ -160,9 +161,9 @@ class Working:
         """The place among `names` of the one that is spelt as `key`, in any of its spellings."""
         places = {
             _key(spelling)[:-1] + end: at
-            for at, spellings in enumerate(names, 1)
-            for written in spellings
-            for spelling in (written, written.replace("-", ""))
+            for at, aliases in enumerate(names, 1)
+            for alias in aliases
+            for spelling in spellings(alias)
         }
         table = self.book.store([*places, "#"], [*places.values(), -1])
         return f"INDEX({table.column(2)},MATCH({key},{table.column(1)},0))"
