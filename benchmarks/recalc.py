@@ -1,6 +1,6 @@
 """`warsheet recalc` beside LibreOffice, whole process against whole process.
 
-    python benchmarks/recalc.py [--quick]
+    python -m benchmarks.recalc [--quick]
 
 Each row has three WG_ calls and five ordinary formulas. LibreOffice gets the same rows with built-in
 formulas in place of the WG_ calls, and `soffice --headless --convert-to xlsx` calculates and saves them.
