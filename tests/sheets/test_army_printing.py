@@ -71,6 +71,13 @@ def test_without_the_add_in_saved_results_print_and_a_new_type_changes_the_point
     assert Sheet(make(saved)[0]).tile("Points") == points
 
 
+@pytest.mark.parametrize("command", [["army", "romans.csv"], ["combat", "--table", "river-crossing.csv"]])
+def test_hidden_working_leaves_no_trace_in_print(office, warsheet_command, tmp_path, command):
+    warsheet_command(*command, "-o", path := tmp_path / "sheet.xlsx", cwd=SAMPLES)
+    (page,) = pdf_pages(office.convert(path, "pdf").read_bytes())
+    assert "###" not in page
+
+
 def test_a_note_too_long_for_one_row_prints_whole_and_reads_back(office, tmp_path):
     note = " ".join(f"word{n}" for n in range(1500))
     roster = write_roster(tmp_path, ["unit", "notes"], ["Levy", note])

@@ -110,6 +110,10 @@ class _Writer:
             for column, item in row.fields.items():
                 self._field(page.area(number, column, number + item.down - 1, column + item.across - 1), item)
             self._size_row(number)
+            edge = len(page.widths) + 1
+            if page.printed and edge not in row.fields and max(row.fields, default=0) > edge:
+                # LibreOffice prints the first filled cell past the page: unseen, but a number as ###.
+                sheet.cell(number, edge, " ")
         for takes, cells in self.checks.items():
             sheet.add_data_validation(_validation(takes, " ".join(cells)))
         for at, notice in enumerate(page.frozen_notices):

@@ -16,7 +16,8 @@ class Working:
     def __init__(self, page: Page) -> None:
         self.page = page
         self._cells: dict[tuple[int, int], Field] = {}
-        self._columns = 0
+        # The first stays free, to part the working from the printed page.
+        self._columns = 1
         self._free: list[Area] = []
         self._reason: Area | None = None
         self._notices: list[tuple[Area, str]] = []

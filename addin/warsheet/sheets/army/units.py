@@ -97,7 +97,7 @@ class UnitList:
         """How many rows have something typed but are not understood, or were inserted with no formulas."""
         mark, unit, name, good = (self.column(name).fixed for name in ("mark", "unit", "name", "good"))
         typed = f'({unit}<>"")+({name}<>"")' + (f'+({self.column("key").fixed}<>"")' if self.working else "")
-        return f'SUMPRODUCT(({mark}="")*({typed}>0))-SUM({good})'
+        return f'SUMPRODUCT((TRIM({mark})="")*({typed}>0))-SUM({good})'
 
     def mark(self, page: Page, row: int, kind: str) -> None:
         """Tells the roster reader what a row is, whatever the template calls things."""
