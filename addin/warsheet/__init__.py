@@ -32,7 +32,8 @@ def __getattr__(name: str) -> Callable[..., Any]:
     if name.startswith("wg_"):
         globals().update(_functions())
         if name in globals():
-            return _functions()[name]
+            function: Callable[..., Any] = globals()[name]
+            return function
     raise AttributeError(f"module 'warsheet' has no attribute {name!r}")
 
 

@@ -4,7 +4,7 @@ from warsheet.core.errors import InputError
 from warsheet.core.limits import spend
 from warsheet.core.numbers import Number
 from warsheet.core.words import quote
-from warsheet.rules.descriptions import Description, carried, describe, spelt
+from warsheet.rules.descriptions import Description, carried, describe, spelt, with_a_number
 from warsheet.rules.model import Rulebook
 from warsheet.rules.sides import survey
 from warsheet.rules.totals import meet
@@ -36,7 +36,7 @@ def unit_figure(book: Rulebook, unit: Description, typed: str) -> Number | str:
         return ", ".join(spelt(*word) for word in words.items())
     word = vocabulary.words.get(field)
     if word and word.kind == "number" and word.zero_counts:
-        raise InputError(f"{quote(unit)} has no {field}; give it one, as in {field}={max(word.least, 1):g}.")
+        raise InputError(f"{quote(unit)} has no {field}; give it one, as in {with_a_number(field, word)}.")
     if word or any(figure.id == field for figure in book.file.figure):
         return 0
     raise InputError(f"{quote(unit)} has no {field}; ask for another figure.")

@@ -46,20 +46,20 @@ def _singular(word: str) -> str:
     return word[:-1] if word.endswith("s") and not word.endswith("ss") and len(word) > 2 else word
 
 
+def _american(text: str) -> str:
+    for british, american in _SPELLINGS:
+        text = text.replace(british, american)
+    return text
+
+
 def name_key(text: str) -> str:
     """The form in which names are compared: also without hyphens, plurals or national spellings."""
-    key = "".join(map(_singular, re.split(r"[\s_]|-(?!\s*\d)", tidy(text).casefold())))
-    for british, american in _SPELLINGS:
-        key = key.replace(british, american)
-    return key
+    return _american("".join(map(_singular, re.split(r"[\s_]|-(?!\s*\d)", tidy(text).casefold()))))
 
 
 def spellings(name: str) -> list[str]:
     """The usual ways to type a name, for look-ups that cannot call `name_key`. Each has the name's key."""
-    american = name.casefold()
-    for british, other in _SPELLINGS:
-        american = american.replace(british, other)
-    forms: tuple[str, ...] = (name, name.replace("-", ""), american)
+    forms: tuple[str, ...] = (name, name.replace("-", ""), _american(name.casefold()))
     forms += tuple(each for form in forms for each in (_singular(form), f"{form}s", f"{form[:-1]}ies"))
     return list({form.casefold(): form for form in forms if name_key(form) == name_key(name)}.values())
 

@@ -102,15 +102,16 @@ def _split(rows: Rows, first: int) -> tuple[str, list[HouseRule]]:
         in_text = in_text or bool(_TEXT_START.match(name))
         is_text = in_text and not (name.strip() and value.strip() and not re.search(r'[=#"\[\]]', name))
         lines.append(" ".join((name, *rest)).rstrip() if is_text else "")
+        if is_text:
+            continue
         # Further columns are free for the player's notes, but a value there would be lost.
-        stray = next((cell for cell in rest[1:] if _VALUE.fullmatch(cell)), None)
-        if stray and not is_text:
+        if stray := next(filter(_VALUE.fullmatch, rest[1:]), None):
             raise InputError(
                 f"house rules, row {number}: {quote(stray)} is past the second column;"
                 " give each rule a row, with its value straight beside it."
             )
         is_heading = not house_rules and _HEADING.fullmatch(squash(f"{name},{value}"))
-        if not is_text and not is_heading and (name.strip() or value.strip()):
+        if not is_heading and (name.strip() or value.strip()):
             together = None if value.strip() else _IN_ONE_CELL.fullmatch(name)
             house_rules.append(HouseRule(number, *(together.groups() if together else (name, value))))
     text = "\n".join(lines)

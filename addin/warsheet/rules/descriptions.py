@@ -47,6 +47,11 @@ def spelt(word: str, setting: Setting) -> str:
     return f"{word}={setting if isinstance(setting, str) else written(setting)}"
 
 
+def with_a_number(name: str, word: schema.Word) -> str:
+    """A number word as it might be typed, for a remedy or a drop-down."""
+    return f"{name}={max(word.least, 1):g}"
+
+
 def describe(vocabulary: Vocabulary, given: str | Grid, name: str) -> Description:
     """`name` is the argument's, for messages; `situation` takes the situation's words."""
     if isinstance(given, str):
@@ -164,8 +169,9 @@ def _item(vocabulary: Vocabulary, text: str) -> _Item:
 
 def _remedy(vocabulary: Vocabulary, typed: str) -> str:
     """The nearest word; or a unit of that kind; or the commas, if the text is known words run together."""
+    key = name_key(typed)
     for unit in vocabulary.units.values():
-        if name_key(typed) in map(name_key, unit.traits):
+        if key in map(name_key, unit.traits):
             return f"that is a kind of unit, so name one of them, such as {quote(unit.name)}."
     names, rest = [], typed.split()[:12]
     while rest:
@@ -234,7 +240,7 @@ def _setting(name: str, word: schema.Word, value: str | None) -> Setting | None:
         )
     if value is None or bare:
         if word.bare is None:
-            raise InputError(f"{quote(name)} needs a number; write it as in {name}={max(word.least, 1):g}.")
+            raise InputError(f"{quote(name)} needs a number; write it as in {with_a_number(name, word)}.")
         return exact(word.bare)
     number = _number(name, word, value)
     if word.kind == "list":

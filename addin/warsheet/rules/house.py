@@ -156,7 +156,7 @@ class _Overlay:
             self.file = replace(self.file, words=self.file.words | {owner: word})
 
     def _set_rule(self, rule: Rule[Any], value: str) -> None:
-        if squash(value) == "off" or read_tick(value) is False:
+        if _is_off(value):
             lines = [line.id for line in self.file.line if rule.is_label and line.group == rule.id]
             self.changes.off.update([rule.id, *lines])
             return
@@ -186,7 +186,7 @@ class _Overlay:
         if name_key(word) in self._given:
             raise InputError(f"the new word {quote(name)} is given twice; keep one.")
         self._note(name_key(word), name, value)
-        off = squash(value) == "off" or read_tick(value) is False
+        off = _is_off(value)
         line = schema.Line(id=word, me=word, value=0 if off else _number(name, value), once=True)
         spec = replace(self.file.words.get(word, schema.Word(help="A house rule.", roster=True)), inert="")
         # It goes before any line that works on the total so far.
@@ -199,6 +199,10 @@ class _Overlay:
     def _is_idle(self, name: str) -> bool:
         """Whether it is a side's word that the rulebook knows but does not model."""
         return name in self.file.words and bool(self.file.words[name].inert)
+
+
+def _is_off(value: str) -> bool:
+    return squash(value) == "off" or read_tick(value) is False
 
 
 def _closes(rule: Rule[Any]) -> bool:

@@ -17,6 +17,7 @@ from warsheet.core.errors import InputError
 from warsheet.core.limits import MAX_DESCRIPTION
 from warsheet.core.numbers import plain
 from warsheet.core.words import spellings
+from warsheet.rules.descriptions import with_a_number
 from warsheet.sheets.army.columns import input_words
 from warsheet.sheets.army.typed import TypedCells, typed_cells
 from warsheet.sheets.pages import Area, Book, Value
@@ -78,7 +79,7 @@ class Working:
     def offered(self) -> list[str]:
         """The drop-down of abilities. A word that takes a number is offered with one, to change."""
         numbers = (
-            f"{name}={max(1, word.least):g}"
+            with_a_number(name, word)
             for name, word in self.game.words.items()
             if word.kind in ("number", "list") and name not in self.words
         )
