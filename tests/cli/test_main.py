@@ -35,3 +35,11 @@ def test_help_and_version_load_nothing_heavy(option, says):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_each_commands_help_has_an_example(name):
     assert f"warsheet {name}" in COMMANDS[name].epilog
+
+
+@pytest.mark.parametrize("command", ["rules show", "army", "template army -o"])
+def test_a_name_that_the_system_refuses_gets_one_line(warsheet_command, tmp_path, command):
+    done = warsheet_command(*command.split(), "a" * 300 + ".toml", cwd=tmp_path)
+    assert done.returncode == 2
+    assert len(done.stderr.splitlines()) == 1
+    assert not list(tmp_path.iterdir())

@@ -62,3 +62,9 @@ def main() -> None:
     except WarsheetError as error:
         complain(str(error))
         sys.exit(BAD_INPUT)
+    except OSError as error:
+        # Even asking whether a path exists fails if its name is too long or its folder is closed to us.
+        if error.filename is None:
+            raise
+        complain(f"{error.filename} cannot be used ({error.strerror}); check the name and the folder.")
+        sys.exit(BAD_INPUT)
